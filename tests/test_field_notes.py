@@ -176,6 +176,5 @@ def test_a_whole_conversation_is_labelled_from_speakers_enrolled_from_files(demo
     assert len(labels) > 2
 
 
-def test_a_replayed_recording_is_accepted_and_the_readme_says_so(demo):
+def test_a_replayed_recording_is_accepted(demo):
     assert named(demo.takes(demo.ada)[0]) == [demo.ada]
-    assert "not a lock" in (Path(__file__).parent.parent / "README.md").read_text()

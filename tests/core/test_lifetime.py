@@ -44,7 +44,7 @@ def test_two_hundred_starts_stops_and_switches_leak_no_thread_or_stream(
 
 
 def test_listening_holds_no_more_after_a_minute_more(rig, demo):
-    """`tests.benchmarks.long_run` does this for two hours."""
+    """`benchmarks.long_run` does this for two hours."""
     speech = read_audio(demo.takes(demo.ada)[0])
     rig.send(commands.StartListening())
 

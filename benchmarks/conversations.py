@@ -1,6 +1,6 @@
 """Who spoke when: the share of the time that is labelled right, and what an hour costs.
 
-python -m tests.benchmarks.conversations [--shared DIR]
+python -m benchmarks.conversations [--shared DIR]
 
 Five enrolled and one stranger take 30 turns of 3 s, with gaps of up to 0.6 s; 0.25 s at each end of a
 turn is left out. The costs are of `spkid timeline` in a process of its own, start-up and decoding included.
@@ -19,12 +19,12 @@ import numpy as np
 import soundfile
 from scipy.optimize import linear_sum_assignment
 
+from benchmarks.staging import is_right, judged_labels, percent, stage_from_arguments
 from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.turns import Stranger
 from spkid_gui.storage.library import Library
-from tests.benchmarks.staging import is_right, judged_labels, percent, stage_from_arguments
 
 CONVERSATIONS = 40
 MINUTES = 6, 60

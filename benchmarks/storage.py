@@ -1,4 +1,4 @@
-"""Processor time to decode files and to use a large library: python -m tests.benchmarks.storage"""
+"""Processor time to decode files and to use a large library: python -m benchmarks.storage"""
 
 import argparse
 import json

@@ -4,10 +4,10 @@ import runpy
 
 import numpy as np
 
+from benchmarks.staging import recordings
 from spkid_gui.dsp.degradations import noise_at_snr
 from spkid_gui.dsp.music import music
 from spkid_gui.dsp.units import RATE
-from tests.benchmarks.staging import recordings
 
 
 class Listening:

@@ -1,6 +1,6 @@
 """Runs every benchmark in turn, and prints a line of JSON for each. It takes about an hour.
 
-xvfb-run -a -s "-screen 0 1920x1080x24" python -m tests.benchmarks [--shared DIR] [--peers PYTHON]
+xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks [--shared DIR] [--peers PYTHON]
 """
 
 import argparse
@@ -20,7 +20,7 @@ def main():
     options = {name: ["--shared", given.shared] for name in ON_THE_CORPUS}
     options["yardstick"] += ["--peers", given.peers] if given.peers else []
     for name in *ON_THE_CORPUS, *ON_SYNTHETIC_VOICES:
-        command = [sys.executable, "-m", f"tests.benchmarks.{name}", *options.get(name, [])]
+        command = [sys.executable, "-m", f"benchmarks.{name}", *options.get(name, [])]
         output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
         print(json.dumps({name: json.loads(output)}), flush=True)
 

@@ -1,6 +1,6 @@
 """Memory over two hours of audio: through the live path, faster than real time, and `spkid identify`.
 
-    python -m tests.benchmarks.long_run [--minutes N]
+    python -m benchmarks.long_run [--minutes N]
 
 The audio is the demo's conversation, over and over. It reads /proc, so it needs Linux.
 """

@@ -1,6 +1,6 @@
 """The Inspector and the Models view: what each answer costs, and whether the window keeps up with a drag.
 
-    xvfb-run -a python -m tests.benchmarks.inspector
+    xvfb-run -a python -m benchmarks.inspector
 
 The clips repeat the demo conversation, and the large libraries repeat the demo's voices. A true speaker is
 given, which is the costliest case. `cpu_ms` is processor time; `wall_ms` needs a quiet machine.
@@ -18,6 +18,7 @@ import numpy as np
 from PySide6.QtCore import QSettings
 from threadpoolctl import threadpool_limits
 
+from benchmarks.window import stalls
 from spkid_gui.audio.files import read_audio
 from spkid_gui.core.demo import conversation_path
 from spkid_gui.core.inspection.analysis import Noise
@@ -25,7 +26,6 @@ from spkid_gui.core.inspection.clip import LONGEST_SECONDS
 from spkid_gui.core.inspection.question import Inspector
 from spkid_gui.dsp.units import RATE
 from spkid_gui.ui.app import make_application, open_window
-from tests.benchmarks.window import stalls
 from tests.libraries import crowded_library
 from tests.ui.driving import wait, wait_until, words
 

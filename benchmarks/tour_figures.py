@@ -1,6 +1,6 @@
 """Draws the pictures of the tour and of the Inspector's manual, from the synthetic demo voices.
 
-PYTHONPATH=. xvfb-run -a -s "-screen 0 1920x1080x24" python packaging/tour_figures.py
+xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.tour_figures
 """
 
 import os

@@ -1,6 +1,6 @@
 """What one more take does: the clean errors on `sessions`, before and after adding `sessions/later`.
 
-python -m tests.benchmarks.adaptation [--shared DIR]
+python -m benchmarks.adaptation [--shared DIR]
 
 Everybody is enrolled, since nothing is tuned here. A file's name starts with its chapter, and clips from
 other chapters than the added take's show what carries over to another day.
@@ -8,8 +8,8 @@ other chapters than the added take's show what carries over to another day.
 
 import json
 
+from benchmarks.staging import stage_from_arguments
 from spkid_gui.recognition.recognizer import Recognizer
-from tests.benchmarks.staging import stage_from_arguments
 
 
 def chapter(path):

@@ -1,6 +1,6 @@
 """How soon the live tracker shows the right name, and how steady it is, with five enrolled.
 
-python -m tests.benchmarks.live [--shared DIR]
+python -m benchmarks.live [--shared DIR]
 
 Turns last 6 s. Delays run from a turn's first sample to the last sample that the answer needed, so they
 include the front end's look-ahead. A turn whose name never comes counts as an endless delay.
@@ -12,11 +12,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from benchmarks.staging import is_right, judged_labels, percent, stage_from_arguments
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.decision import Verdict
 from spkid_gui.recognition.tracking import LiveTracker
 from spkid_gui.recognition.turns import Stranger
-from tests.benchmarks.staging import is_right, judged_labels, percent, stage_from_arguments
 
 CONVERSATIONS = 20
 BLOCK = RATE // 50

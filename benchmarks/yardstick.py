@@ -1,6 +1,6 @@
 """Accuracy and processor time through the command line, beside the peers.
 
-python -m tests.benchmarks.yardstick [--shared DIR] [--peers PYTHON]
+python -m benchmarks.yardstick [--shared DIR] [--peers PYTHON]
 
 `--peers` is an interpreter that has the peers' packages: see `systems.py` in the yardstick's folder.
 """

@@ -1,6 +1,6 @@
 """What each part of `robust` gives: accuracy on `sessions` with that part taken out.
 
-python -m tests.benchmarks.ablation [--shared DIR] [--only PART...]
+python -m benchmarks.ablation [--shared DIR] [--only PART...]
 
 A part that shapes the background model is taken out by fitting the bands again, which takes minutes.
 """
@@ -16,6 +16,8 @@ from unittest.mock import patch
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.listening import Listening
+from benchmarks.staging import percent
 from spkid_gui.core.background import read_corpus
 from spkid_gui.progress import silent
 from spkid_gui.recognition.recipes import load_recipe
@@ -26,8 +28,6 @@ from spkid_gui.recognition.robust.learning import band_models
 from spkid_gui.recognition.robust.learning.background import fit_bands
 from spkid_gui.recognition.robust.learning.material import Material
 from spkid_gui.recognition.robust_pca import fit_pca
-from tests.benchmarks.listening import Listening
-from tests.benchmarks.staging import percent
 
 PATCHES = {
     "pruning": (robust, "PRUNE_BELOW", 0),

@@ -1,6 +1,6 @@
 """Takes the manual's pictures of the real window, which listens to the synthetic demo voices.
 
-PYTHONPATH=. xvfb-run -a -s "-screen 0 1920x1080x24" python packaging/screenshots.py
+xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.screenshots
 """
 
 import tempfile

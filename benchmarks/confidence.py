@@ -1,6 +1,6 @@
 """Strangers among few enrolled, whether confidence means what it says, and sounds that are not speech.
 
-python -m tests.benchmarks.confidence [--shared DIR]
+python -m benchmarks.confidence [--shared DIR]
 
 Rosters are drawn as the yardstick draws them. Confidence is checked on the speakers that it was not
 fitted on, with every second clip cut to a second.
@@ -15,6 +15,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.listening import Listening
+from benchmarks.staging import percent, recordings
 from spkid_gui.dsp.music import music
 from spkid_gui.dsp.sounds import non_speech
 from spkid_gui.dsp.units import RATE
@@ -22,8 +24,6 @@ from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, confidence_needed
 from spkid_gui.recognition.recipes import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
-from tests.benchmarks.listening import Listening
-from tests.benchmarks.staging import percent, recordings
 
 BINS = (0.6, 0.8), (0.85, 0.95), (0.95, 1.0)
 

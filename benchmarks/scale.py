@@ -1,6 +1,6 @@
 """The engine with 20, 200 and 2,000 enrolled: opening, listening, a new speaker, and `spkid identify`.
 
-    python -m tests.benchmarks.scale
+    python -m benchmarks.scale
 
 Each size runs in a fresh process, on the real core thread, listening through PortAudio to a private
 PulseAudio server. Figures ending in `wall_ms` need a quiet machine; the others are processor time.

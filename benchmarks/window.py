@@ -1,6 +1,6 @@
 """The whole application: its share of a processor, the longest stall of the window's thread, and opening.
 
-    xvfb-run -a python -m tests.benchmarks.window
+    xvfb-run -a python -m benchmarks.window
 
 It listens to a private PulseAudio server, and the large libraries repeat the demo's voices. Stalls are in
 wall time, so they need a quiet machine; `cpu_ms` is the window thread's own work in its busiest stall.

@@ -1,6 +1,6 @@
 """The checks on new takes: how often each cries wolf, how often it catches its fault, and what they cost.
 
-python -m tests.benchmarks.take_checks [--shared DIR]
+python -m benchmarks.take_checks [--shared DIR]
 
 Each figure is [cases with that warning, cases]. The stage's speakers are enrolled throughout.
 """
@@ -10,10 +10,10 @@ import time
 
 import numpy as np
 
+from benchmarks.staging import recordings, stage_from_arguments
 from spkid_gui.dsp.degradations import coloured, looped, noise_at_snr
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.consistency import Doubt, check_takes
-from tests.benchmarks.staging import recordings, stage_from_arguments
 
 PARTNERS = 3
 
