@@ -18,7 +18,6 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.listening import Listening
 from benchmarks.staging import percent
-from spkid_gui.core.background import read_corpus
 from spkid_gui.progress import silent
 from spkid_gui.recognition.recipes import load_recipe
 from spkid_gui.recognition.robust import analysis, band_model, cohort, direction
@@ -28,6 +27,7 @@ from spkid_gui.recognition.robust.learning import band_models
 from spkid_gui.recognition.robust.learning.background import fit_bands
 from spkid_gui.recognition.robust.learning.material import Material
 from spkid_gui.recognition.robust_pca import fit_pca
+from spkid_gui.training.background import read_corpus
 
 PATCHES = {
     "pruning": (robust, "PRUNE_BELOW", 0),

@@ -20,11 +20,11 @@ import soundfile
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.staging import is_right, judged_labels, percent, stage_from_arguments
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.turns import Stranger
 from spkid_gui.storage.library import Library
+from spkid_gui.workspace.workspace import Workspace
 
 CONVERSATIONS = 40
 MINUTES = 6, 60

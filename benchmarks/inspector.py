@@ -20,12 +20,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.window import stalls
 from spkid_gui.audio.files import read_audio
-from spkid_gui.core.demo import conversation_path
-from spkid_gui.core.inspection.analysis import Noise
-from spkid_gui.core.inspection.clip import LONGEST_SECONDS
-from spkid_gui.core.inspection.question import Inspector
 from spkid_gui.dsp.units import RATE
+from spkid_gui.inspection.analysis import Noise
+from spkid_gui.inspection.clip import LONGEST_SECONDS
+from spkid_gui.inspection.question import Inspector
 from spkid_gui.ui.app import make_application, open_window
+from spkid_gui.workspace.demo import conversation_path
 from tests.libraries import crowded_library
 from tests.ui.driving import wait, wait_until, words
 

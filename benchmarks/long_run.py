@@ -19,9 +19,10 @@ import soundfile
 from threadpoolctl import threadpool_limits
 
 from spkid_gui.audio.files import read_audio
-from spkid_gui.core import commands, demo, events
 from spkid_gui.dsp.units import RATE
-from tests.core.rig import Rig
+from spkid_gui.engine import commands, events
+from spkid_gui.workspace import demo
+from tests.engine.rig import Rig
 from tests.libraries import enrolled_library
 
 READINGS = 8

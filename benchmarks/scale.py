@@ -18,9 +18,10 @@ import time
 from pathlib import Path
 
 from spkid_gui.cli import BLAS_THREAD_VARIABLES
-from spkid_gui.core import commands, demo, events
-from spkid_gui.core.thread import CoreThread
+from spkid_gui.engine import commands, events
+from spkid_gui.engine.thread import CoreThread
 from spkid_gui.paths import resource_path
+from spkid_gui.workspace import demo
 from tests.libraries import crowded_library
 from tests.virtual_microphone import VirtualMicrophone, sound_server
 

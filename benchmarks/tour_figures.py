@@ -13,10 +13,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSettings
 
-from spkid_gui.core.inspection.axes import compare_axes, sample_features
-from spkid_gui.core.inspection.example import example
-from spkid_gui.core.inspection.figures import decision, frames, models
-from spkid_gui.core.inspection.question import Inspector
+from spkid_gui.inspection.axes import compare_axes, sample_features
+from spkid_gui.inspection.example import example
+from spkid_gui.inspection.figures import decision, frames, models
+from spkid_gui.inspection.question import Inspector
 from spkid_gui.lab.figures import rendered, styled_figure
 from spkid_gui.recognition.recipes import load_recipe
 from spkid_gui.ui.app import make_application, open_window

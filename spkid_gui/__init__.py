@@ -4,7 +4,7 @@ from importlib import import_module
 
 __version__ = "0.1.0"
 
-_HOMES = {"Speakers": "spkid_gui.core.api", "SpkidError": "spkid_gui.errors"}
+_HOMES = {"Speakers": "spkid_gui.workspace.api", "SpkidError": "spkid_gui.errors"}
 
 
 def __getattr__(name: str) -> object:

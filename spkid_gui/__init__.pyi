@@ -1,4 +1,4 @@
-from spkid_gui.core.api import Speakers as Speakers
 from spkid_gui.errors import SpkidError as SpkidError
+from spkid_gui.workspace.api import Speakers as Speakers
 
 __version__: str

@@ -13,6 +13,7 @@ from hypothesis import settings
 
 from spkid_gui.audio.devices import list_devices
 from spkid_gui.paths import resource_path
+from tests.libraries import enrolled_library
 from tests.virtual_microphone import VirtualMicrophone, sound_server
 
 _TESTS = Path(__file__).parent
@@ -108,3 +109,9 @@ def virtual_microphone(request):
     microphone = VirtualMicrophone()
     yield microphone
     microphone.stop()
+
+
+@pytest.fixture
+def library_folder(tmp_path):
+    """With Ada and Bo enrolled."""
+    return enrolled_library(tmp_path / "library")

@@ -3,12 +3,12 @@
 from functools import cache
 
 from spkid_gui.audio.files import read_audio
-from spkid_gui.core.demo import demo_workspace
 from spkid_gui.paths import resource_path
 from spkid_gui.recognition.recipes import load_recipe
 from spkid_gui.storage.database import FILE_NAME
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake
+from spkid_gui.workspace.demo import demo_workspace
 
 
 def enrolled_library(folder):

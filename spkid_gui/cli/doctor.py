@@ -14,8 +14,8 @@ from spkid_gui import __version__
 from spkid_gui.audio.devices import list_devices, portaudio_version
 from spkid_gui.cli import options
 from spkid_gui.cli.output import count
-from spkid_gui.core.logs import log_path
 from spkid_gui.errors import SpkidError
+from spkid_gui.logs import log_path
 from spkid_gui.paths import resource_path
 from spkid_gui.recognition.recipes import RECIPE_NAMES, load_recipe
 from spkid_gui.storage.database import FILE_NAME, default_folder

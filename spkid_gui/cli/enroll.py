@@ -8,11 +8,11 @@ from spkid_gui.audio.files import AnyPath
 from spkid_gui.audio.folders import find_speaker_folders
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, count, warn
-from spkid_gui.core.enrolment import Enrolment
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import part_of, tracked
 from spkid_gui.storage.database import LibraryError
+from spkid_gui.workspace.enrolment import Enrolment
+from spkid_gui.workspace.workspace import Workspace
 
 SCANT_SPEECH_SECONDS = 5.0
 

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from spkid_gui.cli import options, results
 from spkid_gui.cli.output import ProgressBar, explain
-from spkid_gui.core import clips
 from spkid_gui.progress import part_of
+from spkid_gui.workspace import clips
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,22 +10,22 @@ from typing import get_args
 from spkid_gui.cli import options
 from spkid_gui.cli.options import number_between
 from spkid_gui.cli.output import ProgressBar, warn
-from spkid_gui.core.inspection import export
-from spkid_gui.core.inspection.analysis import NOISE_LEVELS, NOISE_SNR_RANGE_DB, Noise
-from spkid_gui.core.inspection.atlas import chart_voices
-from spkid_gui.core.inspection.axes import compare_axes, sample_features
-from spkid_gui.core.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, read_clip
-from spkid_gui.core.inspection.model_views import ModelViews
-from spkid_gui.core.inspection.question import Inspector, Question
-from spkid_gui.core.inspection.study import Inspection, Outcome
-from spkid_gui.core.inspection.wording import answer, conditions, what_weighting_did
-from spkid_gui.core.settings import NoiseKind
 from spkid_gui.errors import SpkidError
+from spkid_gui.inspection import export
+from spkid_gui.inspection.analysis import NOISE_LEVELS, NOISE_SNR_RANGE_DB, Noise
+from spkid_gui.inspection.atlas import chart_voices
+from spkid_gui.inspection.axes import compare_axes, sample_features
+from spkid_gui.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, read_clip
+from spkid_gui.inspection.model_views import ModelViews
+from spkid_gui.inspection.question import Inspector, Question
+from spkid_gui.inspection.study import Inspection, Outcome
+from spkid_gui.inspection.wording import answer, conditions, what_weighting_did
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_label, clean_name
+from spkid_gui.workspace.noises import NoiseKind
 
 _CURVES = [str(shape) for shape in (Shape.LINEAR, Shape.STEP, Shape.SIGMOID, Shape.WIENER)]
 _NOISE_KINDS = get_args(NoiseKind)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from spkid_gui.audio.microphone import Microphone
 from spkid_gui.cli import options, results
 from spkid_gui.cli.output import warn
-from spkid_gui.core import events
-from spkid_gui.core.live.capture import Capture, Sources
-from spkid_gui.core.live.listener import Listener
-from spkid_gui.core.settings import Settings
+from spkid_gui.engine import events
+from spkid_gui.engine.live.capture import Capture, Sources
+from spkid_gui.engine.live.listener import Listener
+from spkid_gui.engine.settings import Settings
 
 _POLL_SECONDS = 0.05
 _LONGEST_SECONDS = 366 * 24 * 3600

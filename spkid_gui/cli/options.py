@@ -6,7 +6,6 @@ from pathlib import Path
 
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.cli.results import NOBODY_ENROLLED
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
@@ -14,6 +13,7 @@ from spkid_gui.recognition.recipes import DEFAULT_RECIPE, RECIPE_NAMES
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_name
+from spkid_gui.workspace.workspace import Workspace
 
 
 def add_library(parser: ArgumentParser) -> None:

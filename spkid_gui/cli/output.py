@@ -12,7 +12,7 @@ def warn(message: str) -> None:
 
 
 def explain(error: Exception) -> str:
-    from spkid_gui.core import logs  # only a run that fails pays for importing logging
+    from spkid_gui import logs  # only a run that fails pays for importing logging
 
     return logs.explain(error)
 

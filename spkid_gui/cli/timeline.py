@@ -8,10 +8,10 @@ from pathlib import Path
 
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
-from spkid_gui.core import clips
-from spkid_gui.core.conversation.exports import FORMATS
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.turns import Turn, talk_times
+from spkid_gui.workspace import clips
+from spkid_gui.workspace.conversation.exports import FORMATS
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
-from spkid_gui.core.background import read_corpus, read_trials, train_background
 from spkid_gui.progress import part_of
 from spkid_gui.recognition.recipes import RECIPE_NAMES
+from spkid_gui.training.background import read_corpus, read_trials, train_background
 
 
 def configure(parser: ArgumentParser) -> None:

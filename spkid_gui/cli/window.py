@@ -4,7 +4,7 @@ import atexit
 import os
 from argparse import Namespace
 
-from spkid_gui.core.jobs import any_running
+from spkid_gui.engine.jobs import any_running
 
 
 def run(arguments: Namespace) -> int:

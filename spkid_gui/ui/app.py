@@ -9,10 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from spkid_gui.core.commands import StartDemo
-from spkid_gui.core.logs import explain
-from spkid_gui.core.thread import CoreThread
+from spkid_gui.engine.commands import StartDemo
+from spkid_gui.engine.thread import CoreThread
 from spkid_gui.errors import SpkidError
+from spkid_gui.logs import explain
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.preferences import load_settings, user_preferences
 from spkid_gui.ui.shell.main_window import MainWindow

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
-from spkid_gui.core import commands, events
-from spkid_gui.core.settings import Settings
-from spkid_gui.core.thread import CoreThread
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import commands, events
+from spkid_gui.engine.settings import Settings
+from spkid_gui.engine.thread import CoreThread
 from spkid_gui.progress import Progress, silent
 from spkid_gui.recognition.recognizer import Recognizer
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QImageWriter, QPainter, QPixmap
 
-from spkid_gui.core import events
-from spkid_gui.core.workspace import Workspace
+from spkid_gui.engine import events
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress
 from spkid_gui.ui.bridge import Bridge
+from spkid_gui.workspace.workspace import Workspace
 
 _SIDE = 512
 _FORMATS = (b"png", b"jpeg")

@@ -8,7 +8,7 @@ from typing import cast, get_args
 
 from PySide6.QtCore import QSettings
 
-from spkid_gui.core.settings import Settings
+from spkid_gui.engine.settings import Settings
 from spkid_gui.recognition.recipes import RECIPE_NAMES
 from spkid_gui.recognition.weighting import Shape, Weighting
 from spkid_gui.ui.theme import Appearance

@@ -10,10 +10,10 @@ from pyannote.core import Annotation, Segment, Timeline
 from pyannote.database.util import load_rttm
 from pyannote.metrics.identification import IdentificationErrorRate
 
-from spkid_gui.core.conversation.exports import FORMATS
 from spkid_gui.dsp.units import RATE
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import rttm_field
+from spkid_gui.workspace.conversation.exports import FORMATS
 from tests.cli.running import run_spkid
 from tests.libraries import enrolled_library
 from tests.talking import ADA, BO, DEMO, demo_conversation, silence

@@ -6,7 +6,8 @@ STUBBORN_JOB = """
 import signal, sys, time
 import numpy as np
 from spkid_gui.cli import main
-from spkid_gui.core import demo, jobs
+from spkid_gui.workspace import demo
+from spkid_gui.engine import jobs
 
 def never_reports(workspace, progress):
     matrix = np.ones((1500, 1500), np.float32)

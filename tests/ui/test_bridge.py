@@ -1,7 +1,7 @@
 import threading
 import time
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.ui.widgets.job_progress import JobProgress
 from spkid_gui.ui.widgets.layout import add
 from tests.ui.driving import PATIENCE, click, settle, wait_for_words

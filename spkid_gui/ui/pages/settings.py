@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLayout
 
 from spkid_gui import __version__
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, describe_caution
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from spkid_gui.core import commands
+from spkid_gui.engine import commands
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.layout import row

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QFrame
 
 from spkid_gui.audio.devices import Device
-from spkid_gui.core import commands, events
+from spkid_gui.engine import commands, events
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.shell.level_meter import ClipLight, LevelMeter
 from spkid_gui.ui.widgets.buttons import Button, IconButton

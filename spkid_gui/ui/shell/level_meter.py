@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.events import Level
+from spkid_gui.engine.events import Level
 from spkid_gui.ui.bridge import FRAMES_A_SECOND
 from spkid_gui.ui.theme import Tone, font, theme, translucent
 from spkid_gui.ui.widgets.buttons import Button

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.paths import resource_path
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context

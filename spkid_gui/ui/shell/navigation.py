@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QFrame
 
-from spkid_gui.core import commands, events
+from spkid_gui.engine import commands, events
 from spkid_gui.paths import resource_path
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button

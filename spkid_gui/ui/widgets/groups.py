@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress
 from spkid_gui.storage.text import clean_name
@@ -15,6 +14,7 @@ from spkid_gui.ui.widgets.buttons import Button, Menu
 from spkid_gui.ui.widgets.dialogs import Dialog, NameField
 from spkid_gui.ui.widgets.panels import Banner, Card
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.workspace.workspace import Workspace
 
 
 def fill_group_menu(context: Context, menu: Menu) -> None:

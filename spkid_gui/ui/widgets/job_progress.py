@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from spkid_gui.core.commands import Work
+from spkid_gui.engine.commands import Work
 from spkid_gui.ui.bridge import Bridge, Job
 from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.layout import column, row

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import Glyph, Label, set_style_property

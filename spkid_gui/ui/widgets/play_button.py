@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
-from spkid_gui.core import commands, events
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import commands, events
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button
 

@@ -1,6 +1,6 @@
 """The drop-down list that sets the engine's recipe."""
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.recognition.recipes import RECIPE_NAMES
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.choices import Choice

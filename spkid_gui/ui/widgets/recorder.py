@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core import commands, events
+from spkid_gui.engine import commands, events
 from spkid_gui.recognition.quality import Problem
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.theme import theme

@@ -8,9 +8,8 @@ from PySide6.QtCore import QDateTime, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core import events
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import RATE, Array, Audio
+from spkid_gui.engine import events
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Removal, Speaker, Take
 from spkid_gui.ui.bridge import Job
@@ -23,6 +22,7 @@ from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.plots import Plot, pen
 from spkid_gui.ui.widgets.row_list import Row, RowList
+from spkid_gui.workspace.workspace import Workspace
 
 _OUTLINE_POINTS = 4000
 

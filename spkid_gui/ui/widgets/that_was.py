@@ -6,8 +6,6 @@ from typing import TypeAlias
 
 from PySide6.QtCore import Qt, Signal
 
-from spkid_gui.core.enrolment import Enrolment
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.progress import Progress
 from spkid_gui.ui.context import Context
@@ -15,6 +13,8 @@ from spkid_gui.ui.widgets.buttons import Button, Menu
 from spkid_gui.ui.widgets.dialogs import ask_name
 from spkid_gui.ui.widgets.formats import duration
 from spkid_gui.ui.widgets.text import action_text
+from spkid_gui.workspace.enrolment import Enrolment
+from spkid_gui.workspace.workspace import Workspace
 
 OnTaught: TypeAlias = Callable[[str], Callable[[], object]]
 """Called with the name as it was stored. What it returns is called on Undo."""

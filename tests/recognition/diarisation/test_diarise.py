@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from spkid_gui.core.clips import blocks_of
 from spkid_gui.dsp.degradations import noise_at_snr, pink_noise
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.recipes import RECIPE_NAMES
 from spkid_gui.recognition.turns import Stranger
+from spkid_gui.workspace.clips import blocks_of
 from tests.talking import (
     ADA,
     BO,

@@ -7,10 +7,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu
 
-from spkid_gui.core.conversation.conversation import Conversation
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.turns import Turn
 from spkid_gui.storage.library import Library
+from spkid_gui.workspace.conversation.conversation import Conversation
 from tests.talking import ADA, BO, DEMO, silence
 from tests.ui.driving import PATIENCE, choose_from_menu, click, dialog_of, drop_files, settle, words
 

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from spkid_gui.audio.files import read_audio
-from spkid_gui.core import commands
 from spkid_gui.dsp.units import RATE
+from spkid_gui.engine import commands
 from spkid_gui.recognition.weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
 from tests.ui.driving import (

@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from spkid_gui.core.events import PlotData
+from spkid_gui.engine.events import PlotData
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
 from spkid_gui.storage.library import Library

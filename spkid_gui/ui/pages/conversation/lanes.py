@@ -8,7 +8,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.conversation.recording import PEAKS_A_SECOND
 from spkid_gui.dsp.units import Array
 from spkid_gui.recognition.turns import Talker
 from spkid_gui.ui.pages.conversation.badges import paint_badge
@@ -16,6 +15,7 @@ from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.theme import font, theme, translucent
 from spkid_gui.ui.widgets.formats import clock
 from spkid_gui.ui.widgets.turn_timeline import TurnTimeline, talker_name
+from spkid_gui.workspace.conversation.recording import PEAKS_A_SECOND
 
 _TICK_SECONDS = 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400
 _TICK_PIXELS = 70  # at least, between two

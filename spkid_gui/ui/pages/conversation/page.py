@@ -10,13 +10,8 @@ from pathlib import Path
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout
 
-from spkid_gui.core import events
-from spkid_gui.core.conversation.conversation import Conversation, Correction
-from spkid_gui.core.conversation.exports import FORMATS, Format
-from spkid_gui.core.conversation.recording import Recording
-from spkid_gui.core.demo import conversation_path
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import events
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of
 from spkid_gui.recognition.diarisation import diarise
@@ -37,6 +32,11 @@ from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
+from spkid_gui.workspace.conversation.conversation import Conversation, Correction
+from spkid_gui.workspace.conversation.exports import FORMATS, Format
+from spkid_gui.workspace.conversation.recording import Recording
+from spkid_gui.workspace.demo import conversation_path
+from spkid_gui.workspace.workspace import Workspace
 
 _LONGEST_EXCERPT_SECONDS = 180.0  # played or inspected at a time
 _READING_SHARE = 0.2  # of the time that opening takes

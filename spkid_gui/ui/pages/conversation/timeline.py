@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout
 
-from spkid_gui.core.conversation.recording import Recording
 from spkid_gui.recognition.turns import Stranger, Turn, talk_times
 from spkid_gui.ui.pages.conversation.lanes import Lane, LaneNames, Lanes, Overview, Waveform
 from spkid_gui.ui.pictures import Pictures
@@ -14,6 +13,7 @@ from spkid_gui.ui.widgets.buttons import IconButton
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.workspace.conversation.recording import Recording
 
 _MOST_LANES = 8
 _LANE_HEIGHTS = 14, 56  # the least and the most

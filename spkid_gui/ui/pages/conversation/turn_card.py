@@ -7,7 +7,6 @@ from typing import TypeAlias
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from spkid_gui.core.conversation.conversation import Conversation
 from spkid_gui.errors import SpkidError
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
 from spkid_gui.storage.text import clean_name
@@ -22,6 +21,7 @@ from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton, teach
 from spkid_gui.ui.widgets.turn_timeline import talker_name
+from spkid_gui.workspace.conversation.conversation import Conversation
 
 _NAMES_OFFERED = 10
 _DOUBTFUL = 0.9

@@ -7,10 +7,8 @@ from PySide6.QtCore import QDateTime
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from spkid_gui.core import events
-from spkid_gui.core.enrolment import Enrolment
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import events
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Removal, Speaker, Take
@@ -30,6 +28,8 @@ from spkid_gui.ui.widgets.layout import add, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState
 from spkid_gui.ui.widgets.take_list import TakeList
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.workspace.enrolment import Enrolment
+from spkid_gui.workspace.workspace import Workspace
 
 
 class EnrolPage(Page):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 
-from spkid_gui.core import commands, events
+from spkid_gui.engine import commands, events
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.job_progress import ProgressBar

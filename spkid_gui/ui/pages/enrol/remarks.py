@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.enrolment import Enrolment
 from spkid_gui.recognition.consistency import Doubt, TakeWarning
 from spkid_gui.ui.bridge import Job
 from spkid_gui.ui.context import Context
@@ -13,6 +12,7 @@ from spkid_gui.ui.widgets.buttons import Button, IconButton
 from spkid_gui.ui.widgets.layout import column
 from spkid_gui.ui.widgets.panels import Banner, Severity, scrolling
 from spkid_gui.ui.widgets.take_list import offer_to_restore
+from spkid_gui.workspace.enrolment import Enrolment
 
 _TALLEST = 170
 _MOST_SENTENCES = 50

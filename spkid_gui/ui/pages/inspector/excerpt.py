@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, Clip
+from spkid_gui.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, Clip
 from spkid_gui.ui.pages.inspector.time_axis import TimeAxis
 from spkid_gui.ui.widgets.buttons import Button, IconButton
 from spkid_gui.ui.widgets.layout import row

@@ -1,6 +1,6 @@
 """Colours for the few speakers that one inspection shows."""
 
-from spkid_gui.core.inspection.study import Inspection
+from spkid_gui.inspection.study import Inspection
 from spkid_gui.ui.theme import Ink, theme
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from spkid_gui.core.inspection.study import Inspection
+from spkid_gui.inspection.study import Inspection
 from spkid_gui.ui.theme import Ink, font, theme
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.plots import Plot

@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
-from spkid_gui.core.inspection.analysis import NOISE_SNR_RANGE_DB, Noise, NoiseLevel
-from spkid_gui.core.inspection.clip import Clip, read_clip
+from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise, NoiseLevel
+from spkid_gui.inspection.clip import Clip, read_clip
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.choices import Choice, Slider
 from spkid_gui.ui.widgets.file_drop import pick_file

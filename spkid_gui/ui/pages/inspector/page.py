@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout
 
-from spkid_gui.core import events
-from spkid_gui.core.inspection import export
-from spkid_gui.core.inspection.question import Question
-from spkid_gui.core.inspection.study import Inspection
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import events
+from spkid_gui.inspection import export
+from spkid_gui.inspection.question import Question
+from spkid_gui.inspection.study import Inspection
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.weighting import Shape
 from spkid_gui.ui.context import Context

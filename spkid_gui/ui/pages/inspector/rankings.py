@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.inspection.study import Inspection
-from spkid_gui.core.inspection.wording import answer, what_weighting_did
+from spkid_gui.inspection.study import Inspection
+from spkid_gui.inspection.wording import answer, what_weighting_did
 from spkid_gui.recognition.decision import Candidate, Decision
 from spkid_gui.ui.pages.inspector.inks import speaker_inks
 from spkid_gui.ui.pages.inspector.lane import signed

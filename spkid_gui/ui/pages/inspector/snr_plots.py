@@ -5,8 +5,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy
 
-from spkid_gui.core.inspection.analysis import SNR_BIN_DB, SNR_RANGE_DB, Analysis
-from spkid_gui.core.inspection.study import Inspection
+from spkid_gui.inspection.analysis import SNR_BIN_DB, SNR_RANGE_DB, Analysis
+from spkid_gui.inspection.study import Inspection
 from spkid_gui.recognition.discrimination import snr_correlation, snr_profile
 from spkid_gui.recognition.weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.inks import speaker_inks

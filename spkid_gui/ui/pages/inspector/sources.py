@@ -6,12 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.inspection.analysis import Noise
-from spkid_gui.core.inspection.clip import Clip, cut_clip, read_clip
-from spkid_gui.core.inspection.example import example
-from spkid_gui.core.inspection.question import Question
-from spkid_gui.core.workspace import Workspace
 from spkid_gui.dsp.units import Audio
+from spkid_gui.inspection.analysis import Noise
+from spkid_gui.inspection.clip import Clip, cut_clip, read_clip
+from spkid_gui.inspection.example import example
+from spkid_gui.inspection.question import Question
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Take
 from spkid_gui.ui.context import Context
@@ -19,6 +18,7 @@ from spkid_gui.ui.pages.inspector.take_dialog import TakeDialog
 from spkid_gui.ui.widgets.buttons import Menu
 from spkid_gui.ui.widgets.file_drop import pick_file
 from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.workspace.workspace import Workspace
 
 Reader = Callable[[Workspace, float, Progress], Clip]
 """Gives the part of a recording that starts at a time."""

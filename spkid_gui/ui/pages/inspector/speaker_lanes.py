@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spkid_gui.core.inspection.study import MOST_SHOWN, Inspection, averaged
+from spkid_gui.inspection.study import MOST_SHOWN, Inspection, averaged
 from spkid_gui.ui.pages.inspector.inks import speaker_inks
 from spkid_gui.ui.pages.inspector.lane import Entry, Lane, bare_curve, signed
 from spkid_gui.ui.theme import Ink, theme, translucent

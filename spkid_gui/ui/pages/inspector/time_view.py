@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.inspection.study import Inspection
+from spkid_gui.inspection.study import Inspection
 from spkid_gui.recognition.weighting import Weighting
 from spkid_gui.ui.pages.inspector.lane import AXIS_WIDTH, HEADER_WIDTH, Lane
 from spkid_gui.ui.pages.inspector.marks import Marks, Ruler

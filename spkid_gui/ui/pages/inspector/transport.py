@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.inspection.analysis import Analysis
+from spkid_gui.inspection.analysis import Analysis
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.pages.inspector.time_axis import ZOOM_STEP, TimeAxis
 from spkid_gui.ui.widgets.buttons import IconButton

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from spkid_gui.core.commands import Work
-from spkid_gui.core.workspace import Workspace
+from spkid_gui.engine.commands import Work
 from spkid_gui.lab.catalogue import Experiment, Report
 from spkid_gui.lab.speaker_sets import demo_set, folder_set, library_set
 from spkid_gui.lab.trials import NOISE_LEVELS
@@ -15,6 +14,7 @@ from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.file_drop import pick_folder
 from spkid_gui.ui.widgets.layout import STRETCH, boxed, column, row
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.workspace.workspace import Workspace
 
 _FOLDER_KEY = "lab/folder"
 _LARGEST_SEED = 9999

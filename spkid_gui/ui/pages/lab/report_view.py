@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QGridLayout, QWidget
 from shiboken6 import isValid
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.lab.catalogue import Report
 from spkid_gui.lab.findings import Findings, HeatMap
 from spkid_gui.lab.report_files import free_folder, write_report

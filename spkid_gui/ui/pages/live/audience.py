@@ -5,8 +5,7 @@ from itertools import count
 
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core import commands, events
-from spkid_gui.core.enrolment import Enrolment
+from spkid_gui.engine import commands, events
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.context import Context
@@ -20,6 +19,7 @@ from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.passage import Passage
 from spkid_gui.ui.widgets.recorder import Recorder
+from spkid_gui.workspace.enrolment import Enrolment
 
 GUEST_TAKE = commands.StartRecording(speech_seconds=10, seconds=15)
 _LEAST_GUEST_SPEECH_SECONDS = 3

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Signal
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.turns import Turn
 from spkid_gui.recognition.weighting import Weighting

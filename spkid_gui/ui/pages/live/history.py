@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from spkid_gui.core.events import PlotData
 from spkid_gui.dsp.units import Array
+from spkid_gui.engine.events import PlotData
 from spkid_gui.recognition.weighting import Weighting
 
 STEP_SECONDS = 0.01

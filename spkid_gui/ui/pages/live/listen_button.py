@@ -1,6 +1,6 @@
 """The button that starts and stops listening."""
 
-from spkid_gui.core import commands, events
+from spkid_gui.engine import commands, events
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from spkid_gui.core import commands, events
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import commands, events
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pages.live.audience import AudienceTools

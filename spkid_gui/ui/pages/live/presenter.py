@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core import events
-from spkid_gui.core.settings import AddedNoise
+from spkid_gui.engine import events
+from spkid_gui.engine.settings import AddedNoise
 from spkid_gui.recognition.weighting import UNWEIGHTED
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.live.feed import Feed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core import commands, events
+from spkid_gui.engine import commands, events
 from spkid_gui.recognition.quality import CLIPPED_SHARE, NOISY_SNR_DB, QUIET_LEVEL_DB, Problem, Quality
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.dialogs import Dialog

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.recognition.decision import Decision, Verdict
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.live.feed import Feed

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
-from spkid_gui.core.inspection.axes import AxesComparison, Ellipse
+from spkid_gui.inspection.axes import AxesComparison, Ellipse
 from spkid_gui.ui.theme import theme, translucent
 from spkid_gui.ui.widgets.plots import Plot
 

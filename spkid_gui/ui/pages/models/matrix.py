@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from spkid_gui.core.inspection.atlas import similarity_range
 from spkid_gui.dsp.units import Array
+from spkid_gui.inspection.atlas import similarity_range
 from spkid_gui.ui.theme import font, ink_on, theme
 from spkid_gui.ui.widgets.plots import heat_map, pen
 from spkid_gui.ui.widgets.text import tooltip_text

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from spkid_gui.core import events
-from spkid_gui.core.inspection import export
-from spkid_gui.core.inspection.model_views import ModelPlot, ModelViews
+from spkid_gui.engine import events
+from spkid_gui.inspection import export
+from spkid_gui.inspection.model_views import ModelPlot, ModelViews
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pages.models.axes_plot import AxesPlot

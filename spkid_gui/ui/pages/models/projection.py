@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.core.inspection.axes import (
+from spkid_gui.dsp.units import Array
+from spkid_gui.inspection.axes import (
     DEFAULT_OUTLIER_SHARE,
     AxesComparison,
     compare_axes,
     describe_cut,
     sample_features,
 )
-from spkid_gui.core.inspection.model_views import ModelPlot
-from spkid_gui.dsp.units import Array
+from spkid_gui.inspection.model_views import ModelPlot
 from spkid_gui.recognition.recipe import Recipe
 from spkid_gui.recognition.robust_pca import RobustPca
 from spkid_gui.ui.bridge import Bridge, Job

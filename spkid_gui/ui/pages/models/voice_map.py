@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from spkid_gui.core.inspection.atlas import MOST_WITH_PIECES, Atlas
 from spkid_gui.dsp.units import Array
+from spkid_gui.inspection.atlas import MOST_WITH_PIECES, Atlas
 from spkid_gui.ui.theme import font, theme, translucent
 from spkid_gui.ui.widgets.plots import pen
 from spkid_gui.ui.widgets.text import tooltip_text

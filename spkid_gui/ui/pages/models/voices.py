@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from spkid_gui.core.inspection.atlas import (
+from spkid_gui.inspection.atlas import (
     PIECE_SECONDS,
     Atlas,
     chart_voices,
     describe_pruning,
     ranked_mixtures,
 )
-from spkid_gui.core.inspection.model_views import ModelPlot
+from spkid_gui.inspection.model_views import ModelPlot
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.models.bars import CutBars

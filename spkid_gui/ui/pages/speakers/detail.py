@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from spkid_gui.core import events
+from spkid_gui.engine import events
 from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
-from spkid_gui.core import events
-from spkid_gui.core.workspace import Workspace
+from spkid_gui.engine import events
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Removal, Speaker
 from spkid_gui.ui.context import Context
@@ -22,6 +21,7 @@ from spkid_gui.ui.widgets.layout import add, boxed, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.take_list import offer_to_restore
+from spkid_gui.workspace.workspace import Workspace
 
 
 class SpeakersPage(Page):

@@ -1,0 +1,1 @@
+"""What runs behind the window: the core thread, its commands and events, jobs and live input."""

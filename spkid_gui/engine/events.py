@@ -1,0 +1,222 @@
+"""What the engine tells an interface. Live times are in seconds since listening began."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from spkid_gui.audio.devices import Device
+from spkid_gui.dsp.units import Array, Audio
+from spkid_gui.engine.settings import Settings
+from spkid_gui.recognition.decision import Decision
+from spkid_gui.recognition.quality import Quality
+from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.turns import Turn
+from spkid_gui.storage.records import Speaker
+
+
+@dataclass(frozen=True)
+class Configured:
+    """The settings in force. They differ from those asked for if a model could not be loaded."""
+
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class DevicesFound:
+    inputs: tuple[Device, ...] = ()
+    outputs: tuple[Device, ...] = ()
+    problem: str | None = None
+    """Why there are none, and what to do."""
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the engine is doing. Sent at the start, and whenever it changes."""
+
+    source: str | None = None
+    """The name of the open microphone or file."""
+    microphone_open: bool = False
+    listening: bool = False
+    recording: bool = False
+    playing: bool = False
+    demo: bool = False
+
+
+@dataclass(frozen=True)
+class Level:
+    """The input's level since the last such event, in dBFS."""
+
+    peak_db: float
+    rms_db: float
+    clipped: bool
+
+
+@dataclass(frozen=True)
+class Overflowed:
+    """Input was lost. `time` is None unless listening."""
+
+    time: float | None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something the user should know, while the work goes on."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Failed:
+    """Something stopped. The message names the cause and what to do."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class ListeningStarted:
+    """Live time is zero again, so the plots and turns start afresh."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class PlotData:
+    """New frames, one value each. The only event that is dropped if the interface falls behind."""
+
+    start: float
+    hop_seconds: float
+    wave_low: Array
+    wave_high: Array
+    snr_db: Array
+    weight: Array
+    speech: Array
+
+
+@dataclass(frozen=True)
+class Decided:
+    """Who is speaking now."""
+
+    time: float
+    decision: Decision
+
+
+@dataclass(frozen=True)
+class TurnsChanged:
+    """`turns` replaces everything from index `first` on. Earlier turns stand."""
+
+    first: int
+    turns: tuple[Turn, ...]
+
+
+@dataclass(frozen=True)
+class HeardAudio:
+    request: int
+    audio: Audio
+    """Empty if that stretch is no longer held."""
+
+
+@dataclass(frozen=True)
+class RecordingProgress:
+    fraction: float
+    seconds: float
+    speech_seconds: float
+    recent: Quality
+    """Of the last few seconds. Its `problem`, if any, is why the progress stalls."""
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """The end of a recording, also when the device failed. Nothing has been stored yet."""
+
+    audio: Audio
+    quality: Quality
+    complete: bool
+    """Whether it reached its goal."""
+
+
+@dataclass(frozen=True)
+class PlaybackMoved:
+    request: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class PlaybackEnded:
+    """Follows every `Play`, however it ends."""
+
+    request: int
+
+
+@dataclass(frozen=True)
+class LibraryChanged:
+    """Sent at the start and after any change, whoever made it. `ModelsReady` follows."""
+
+    speakers: tuple[Speaker, ...]
+    groups: Mapping[str, list[str]]
+    guests: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ModelsProgress:
+    """Models are being built from the takes. Until they are ready, the earlier ones decide."""
+
+    fraction: float
+    activity: str
+
+
+@dataclass(frozen=True)
+class ModelsReady:
+    recognizer: Recognizer
+    """Of every speaker and guest, whichever group is chosen."""
+
+
+@dataclass(frozen=True)
+class JobProgress:
+    request: int
+    fraction: float
+    activity: str
+
+
+@dataclass(frozen=True)
+class JobDone:
+    request: int
+    result: Any
+
+
+@dataclass(frozen=True)
+class JobFailed:
+    request: int
+    message: str
+
+
+@dataclass(frozen=True)
+class JobCancelled:
+    request: int
+
+
+JobEvent: TypeAlias = JobProgress | JobDone | JobFailed | JobCancelled
+
+Event: TypeAlias = (
+    Configured
+    | DevicesFound
+    | Status
+    | Level
+    | Overflowed
+    | Notice
+    | Failed
+    | ListeningStarted
+    | PlotData
+    | Decided
+    | TurnsChanged
+    | HeardAudio
+    | RecordingProgress
+    | Recorded
+    | PlaybackMoved
+    | PlaybackEnded
+    | LibraryChanged
+    | ModelsProgress
+    | ModelsReady
+    | JobEvent
+)
+
+Emit: TypeAlias = Callable[[Event], None]

@@ -1,0 +1,87 @@
+"""Listening live: blocks of audio in; plot data, decisions and turns out."""
+
+import numpy as np
+
+from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.engine import events
+from spkid_gui.engine.events import Emit
+from spkid_gui.engine.live.history import History
+from spkid_gui.engine.live.noise_mixer import NoiseMixer
+from spkid_gui.engine.settings import Settings
+from spkid_gui.recognition.frames import Frames
+from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.tracking import LiveTracker
+
+HELD_SECONDS = 180.0
+"""How far back a turn can still be heard, inspected or learnt from. Held in memory only."""
+
+RECENT_SECONDS = 30.0
+
+
+class Listener:
+    """Plots from the start, and decides once it has been given a recognizer."""
+
+    def __init__(self, recipe: Recipe, emit: Emit) -> None:
+        self._recipe = recipe
+        self._emit = emit
+        self._stream = recipe.stream()
+        self._tracker: LiveTracker | None = None
+        self._noise = NoiseMixer()
+        self._heard = History(HELD_SECONDS)
+        self._spoken = History(HELD_SECONDS)  # without added noise or our own playback
+        self._analysed_seconds = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return self._heard.seconds
+
+    def use(self, recognizer: Recognizer, settings: Settings) -> None:
+        if recognizer.recipe.key != self._recipe.key:
+            self._recipe = recognizer.recipe
+            self.interrupt(settings)
+        if self._tracker:
+            self._tracker.use(recognizer)
+        else:
+            self._tracker = LiveTracker(recognizer)
+            self._tracker.resume_at(self._analysed_seconds)
+
+    def push(self, block: Audio, settings: Settings, has_playback: bool = False) -> Audio:
+        """Returns the block as it was listened to, with any added noise."""
+        heard = self._noise.mix(block, settings.noise)
+        self._heard.add(heard)
+        self._spoken.add(np.zeros_like(block) if has_playback else block)
+        self._follow(self._stream.push(heard), settings)
+        return heard
+
+    def interrupt(self, settings: Settings) -> None:
+        """Finish with what was pushed. Whatever follows does not join on to it."""
+        self._follow(self._stream.flush(), settings)
+        self._stream, self._analysed_seconds = self._recipe.stream(), self.seconds
+        if self._tracker:
+            self._tracker.resume_at(self.seconds)
+
+    def audio(self, start: float | None, end: float | None, as_take: bool) -> Audio:
+        end = self.seconds if end is None else end
+        start = end - RECENT_SECONDS if start is None else start
+        return (self._spoken if as_take else self._heard).between(start, end)
+
+    def _follow(self, frames: Frames, settings: Settings) -> None:
+        if not len(frames):
+            return
+        self._emit(self._plot_data(frames, settings))
+        self._analysed_seconds += frames.seconds
+        for update in (
+            self._tracker.push(frames, settings.weighting, settings.caution) if self._tracker else ()
+        ):
+            self._emit(events.Decided(update.time, update.decision))
+            if update.turns:
+                self._emit(events.TurnsChanged(update.first_turn, update.turns))
+
+    def _plot_data(self, frames: Frames, settings: Settings) -> events.PlotData:
+        start, hop = self._analysed_seconds, frames.hop_seconds
+        wave = self._heard.between(start, start + frames.seconds)
+        edges = (np.arange(len(frames)) * (hop * RATE)).astype(int).clip(max=len(wave) - 1)
+        low, high = np.minimum.reduceat(wave, edges), np.maximum.reduceat(wave, edges)
+        weight = (settings.weighting or self._recipe.default_weighting)(frames.snr_db)
+        return events.PlotData(start, hop, low, high, frames.snr_db, weight, frames.speech)

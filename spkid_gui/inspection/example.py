@@ -1,0 +1,51 @@
+"""A worked example on the synthetic demo voices, for somebody who has no recording or nobody enrolled."""
+
+from dataclasses import replace
+from itertools import product
+
+from spkid_gui.audio.files import read_audio
+from spkid_gui.inspection.analysis import Noise, analyse
+from spkid_gui.inspection.clip import read_clip
+from spkid_gui.inspection.question import Question
+from spkid_gui.paths import resource_path
+from spkid_gui.progress import Progress, part_of, silent, tracked
+from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
+
+_CLIPS_TRIED = 3
+_SNRS_TRIED_DB = 20, 15, 10, 5, 0
+
+
+def example(recipe: Recipe, progress: Progress = silent) -> Question:
+    """Of a few demo clips and levels of white noise, the case in which weighting helps most."""
+    folders = sorted(resource_path("demo", "enroll").iterdir())
+    voices = {
+        folder.name: recipe.enrol([read_audio(path) for path in sorted(folder.iterdir())])
+        for folder in tracked(folders, part_of(progress, 0, 0.6), "Learning the demo voices")
+    }
+    recognizer = Recognizer(recipe, voices)
+    clips = [
+        (name, replace(read_clip(path), title="Best-case example"))
+        for name in voices
+        for path in sorted(resource_path("demo", "test", name).iterdir())[:_CLIPS_TRIED]
+    ]
+    weighting = Weighting() if recipe.default_weighting == UNWEIGHTED else recipe.default_weighting
+    questions = [
+        Question(clip, recognizer, weighting, Noise("white", snr_db), name)
+        for (name, clip), snr_db in product(clips, _SNRS_TRIED_DB)
+    ]
+    return max(tracked(questions, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)
+
+
+def _gain(question: Question) -> tuple[int, int, float]:
+    """How much weighting helps: to the right name, else to first place, and then to more confidence."""
+    frames = analyse(question.recognizer.recipe, question.clip, question.noise).frames
+
+    def merit(weighting: Weighting) -> tuple[bool, bool, float]:
+        decision, truth = question.recognizer.decide(frames, weighting), question.true_speaker
+        chances = {each.speaker: each.probability for each in decision.candidates}
+        return decision.speaker == truth, next(iter(chances), None) == truth, chances.get(truth or "", 0)
+
+    after, before = merit(question.weighting), merit(UNWEIGHTED)
+    return after[0] - before[0], after[1] - before[1], after[2] - before[2]

@@ -1,0 +1,128 @@
+"""Analysed frames against the enrolled speakers, under one weighting after another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spkid_gui.dsp.units import Array
+from spkid_gui.errors import SpkidError
+from spkid_gui.inspection.analysis import Analysis
+from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
+from spkid_gui.recognition.discrimination import counted_weight, discrimination_rates, frame_evidence
+from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
+
+TOP_CANDIDATES = 3
+MOST_SHOWN = TOP_CANDIDATES + 2
+MOST_CONTENDERS = 20
+"""SDR is the true speaker's share among this many: themselves and their closest rivals."""
+
+_CLEAR_FIT = 4.0  # log-odds against a stranger: about 98%
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What the frames come to under one weighting. Its C columns are `Inspection.speakers`."""
+
+    decision: Decision
+    weights: Array  # (T,) of the full band
+    evidence: Array  # (T, C) for a speaker where positive, against where negative
+    sdr: Array | None  # (T,) given the true speaker and a rival
+
+    @cached_property
+    def totals(self) -> Array:
+        """(T, C) the running totals of the evidence, scaled so that they end at the scores."""
+        return np.cumsum(self.evidence, axis=0) / counted_weight(self.evidence, self.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    analysis: Analysis
+    weighting: Weighting
+    speakers: tuple[str, ...]  # the top candidates, then the unweighted winner and the true speaker
+    true_speaker: str | None
+    contenders: int  # SDR is 1 / this by chance
+    several_fit: bool  # more than one voice is clearly no stranger to it, as in a conversation
+    weighted: Outcome
+    unweighted: Outcome
+
+    def evidence_rows(self, frames_a_bar: int) -> Array:
+        """(C, T) the weighted evidence on one scale from -0.5 to 0.5, with the rare extremes cut off."""
+        evidence = averaged(self.weighted.evidence, frames_a_bar).T
+        sizes = np.abs(evidence[evidence != 0])
+        return np.clip(evidence / np.quantile(sizes, 0.985), -1, 1) / 2 if sizes.size else evidence
+
+
+def averaged(values: Array, run: int) -> Array:
+    """`values` (T, ...) with each `run` of frames replaced by its mean."""
+    firsts = np.arange(0, len(values), run)
+    lengths = np.diff(firsts, append=len(values))
+    return np.repeat((np.add.reduceat(values, firsts).T / lengths).T, lengths, axis=0)
+
+
+class Study:
+    """Keeps all that does not depend on the weighting, so that `weigh` is quick."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        recognizer: Recognizer,
+        true_speaker: str | None = None,
+        caution: float = DEFAULT_CAUTION,
+    ) -> None:
+        if true_speaker is not None and true_speaker not in recognizer.voices:
+            raise SpkidError(
+                f"{true_speaker} is not among the candidates. `spkid list` shows who is enrolled."
+            )
+        self.analysis, self.recognizer = analysis, recognizer
+        self.true_speaker, self.caution = true_speaker, caution
+        self._unweighted = recognizer.decide(analysis.frames, UNWEIGHTED, caution)
+        self._contenders = self._find_contenders()
+        self._several_fit = bool(self._unweighted.candidates[1:]) and (
+            int((recognizer.log_odds(analysis.frames) > _CLEAR_FIT).sum()) > 1
+        )
+        self._unweighted_evidence: dict[str, Array] = {}
+
+    def weigh(self, weighting: Weighting) -> Inspection:
+        decision = self.recognizer.decide(self.analysis.frames, weighting, self.caution)
+        best = [*decision.candidates[:TOP_CANDIDATES], *self._unweighted.candidates[:1]]
+        speakers = tuple(dict.fromkeys([*(each.speaker for each in best), *self._contenders[:1]]))
+        needed = list(dict.fromkeys([*speakers, *self._contenders]))
+        if missing := [name for name in needed if name not in self._unweighted_evidence]:
+            self._unweighted_evidence |= self._evidence(UNWEIGHTED, missing)
+        return Inspection(
+            self.analysis,
+            weighting,
+            speakers,
+            self.true_speaker,
+            len(self._contenders),
+            self._several_fit,
+            self._outcome(decision, weighting, self._evidence(weighting, needed), speakers),
+            self._outcome(self._unweighted, UNWEIGHTED, self._unweighted_evidence, speakers),
+        )
+
+    def _find_contenders(self) -> list[str]:
+        """The true speaker first. The rivals are chosen once, so that SDRs compare across weightings."""
+        if self.true_speaker is None:
+            return []
+        names = self.recognizer.speakers
+        if len(names) > MOST_CONTENDERS:
+            names = tuple(names[index] for index in np.argsort(-self.recognizer.scores(self.analysis.frames)))
+        return list(dict.fromkeys([self.true_speaker, *names]))[:MOST_CONTENDERS]
+
+    def _evidence(self, weighting: Weighting, speakers: Sequence[str]) -> dict[str, Array]:
+        columns = frame_evidence(self.recognizer, self.analysis.frames, weighting, speakers).T
+        return dict(zip(speakers, columns, strict=True))
+
+    def _outcome(
+        self, decision: Decision, weighting: Weighting, evidence: dict[str, Array], speakers: Sequence[str]
+    ) -> Outcome:
+        frames = self.analysis.frames
+
+        def columns(names: Sequence[str]) -> Array:
+            return np.array([evidence[name] for name in names], np.float32).reshape(-1, len(frames)).T
+
+        sdr = discrimination_rates(columns(self._contenders), 0) if len(self._contenders) > 1 else None
+        return Outcome(decision, weighting(frames.snr_db), columns(speakers), sdr)

@@ -1,0 +1,58 @@
+"""An inspection in words."""
+
+from spkid_gui.inspection.study import Inspection
+from spkid_gui.recognition.decision import Decision, Verdict
+from spkid_gui.recognition.weighting import Shape, Weighting
+
+_VERDICTS = {Verdict.UNKNOWN: "Unknown", Verdict.TOO_SHORT: "Too short", Verdict.NO_SPEECH: "No speech"}
+
+
+def answer(decision: Decision) -> str:
+    """The name that was given, or the verdict in its place."""
+    return decision.speaker or _VERDICTS[decision.verdict]
+
+
+def describe_weighting(weighting: Weighting) -> str:
+    match weighting.shape:
+        case Shape.FLAT:
+            return "no weighting"
+        case Shape.STEP | Shape.WIENER:
+            middle = (weighting.lower_db + weighting.upper_db) / 2
+            return f"{'a step' if weighting.shape is Shape.STEP else 'a Wiener gain'} at {middle:g} dB"
+        case _:
+            return f"a {weighting.shape} curve from {weighting.lower_db:g} to {weighting.upper_db:g} dB"
+
+
+def what_weighting_did(inspection: Inspection) -> str:
+    """One sentence that compares the two decisions, unless neither can be trusted."""
+    before, after = inspection.unweighted.decision, inspection.weighted.decision
+    truth = inspection.true_speaker
+    if not after.candidates:
+        return after.reason or ""
+    if inspection.several_fit:
+        return "More than one voice fits. If several people speak, judge one turn at a time."
+    if inspection.weighting.shape is Shape.FLAT:
+        return "Weighting is off, so every frame counts the same. Choose a curve to compare."
+    if truth is not None and (before.speaker == truth) != (after.speaker == truth):
+        return f"Weighting {'rescues' if after.speaker == truth else 'loses'} the right answer."
+    if before.speaker != after.speaker:
+        if after.speaker is None:
+            return f"Weighting takes the name away. {after.reason}"
+        return "Weighting changes the name." if before.speaker else "Only with weighting is a name given."
+    if after.speaker is None:
+        former, leader = before.candidates[0].speaker, after.candidates[0].speaker
+        if former == leader:
+            return f"No name either way. {after.reason}"
+        change = {leader: "lifts the true speaker to", former: "drops the true speaker from"}
+        return (
+            f"No name either way, but weighting {change.get(truth or '', 'changes who is in')} first place."
+        )
+    wrong = "" if truth in (None, after.speaker) else "wrong "
+    ignored = (inspection.weighted.weights < 0.5).mean()
+    return f"The same {wrong}name either way. Weighting turns down {ignored:.0%} of the frames."
+
+
+def conditions(inspection: Inspection) -> str:
+    analysis = inspection.analysis
+    weighting = describe_weighting(inspection.weighting)
+    return f"Recipe {analysis.recipe.name}, {analysis.noise.describe()}, {weighting}"

@@ -1,0 +1,1 @@
+"""Training background models. Nothing here is imported to identify a speaker."""

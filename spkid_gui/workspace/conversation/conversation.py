@@ -1,0 +1,85 @@
+"""A recording's turns as they were found, and what the user has said about them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from spkid_gui.dsp.units import Audio
+from spkid_gui.recognition.turns import Stranger, Talker, Turn
+from spkid_gui.workspace.conversation.recording import Recording
+
+TAKE_SECONDS = 60.0
+"""The most that is learnt from a conversation at a time."""
+
+_SLIVER_SECONDS = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """The user's word on some stretches of time. It outlasts any later search for the turns."""
+
+    turns: tuple[Turn, ...]
+
+    @classmethod
+    def giving(cls, turns: Iterable[Turn], talker: Talker) -> "Correction":
+        return cls(tuple(Turn(turn.start, turn.end, talker) for turn in turns))
+
+    def over(self, turns: Sequence[Turn]) -> list[Turn]:
+        """`turns`, with these in place of whatever they cover."""
+        rest = (part for turn in turns for part in self._uncovered(turn))
+        return sorted([*self.turns, *rest], key=lambda turn: turn.start)
+
+    def _uncovered(self, turn: Turn) -> Iterator[Turn]:
+        index, start = bisect_right(self.turns, turn.start, key=lambda own: own.end), turn.start
+        while index < len(self.turns) and (cover := self.turns[index]).start < turn.end:
+            if cover.start - start >= _SLIVER_SECONDS:
+                yield replace(turn, start=start, end=cover.start)
+            index, start = index + 1, cover.end
+        if start == turn.start:
+            yield turn
+        elif turn.end - start >= _SLIVER_SECONDS:
+            yield replace(turn, start=start)
+
+
+@dataclass(frozen=True, eq=False)
+class Conversation:
+    recording: Recording
+    found: Sequence[Turn]
+    corrections: tuple[Correction, ...] = ()
+
+    @cached_property
+    def turns(self) -> Sequence[Turn]:
+        turns = self.found
+        for correction in self.corrections:
+            turns = correction.over(turns)
+        return turns
+
+    def with_correction(self, correction: Correction) -> "Conversation":
+        return replace(self, corrections=(*self.corrections, correction))
+
+    def without_correction(self, correction: Correction) -> "Conversation":
+        return replace(self, corrections=tuple(kept for kept in self.corrections if kept is not correction))
+
+    def same_voice(self, turn: Turn) -> list[Turn]:
+        """Every turn of this turn's talker; but a stranger who was not told apart has just the one."""
+        if turn.talker == Stranger():
+            return [turn]
+        return [other for other in self.turns if other.talker == turn.talker]
+
+    def title_of(self, turns: Sequence[Turn]) -> str:
+        """What to call `turns` as a take, or in the Inspector."""
+        minutes, seconds = divmod(round(turns[0].start), 60)
+        which = f"at {minutes}:{seconds:02}" if len(turns) == 1 else f"({len(turns)} turns)"
+        return f"{self.recording.path.name} {which}"
+
+    def take_of(self, turns: Iterable[Turn]) -> Audio:
+        """Up to `TAKE_SECONDS` of `turns`, end to end. The longest go first, as the surest."""
+        parts, room = [], TAKE_SECONDS
+        for turn in sorted(turns, key=lambda turn: -turn.seconds):
+            parts.append(self.recording.between(turn.start, turn.start + min(turn.seconds, room)))
+            if (room := room - turn.seconds) <= 0:
+                break
+        return np.concatenate(parts)

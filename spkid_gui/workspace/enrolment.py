@@ -1,0 +1,87 @@
+"""Turning recordings and files into takes, with an account of what was left out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from spkid_gui.audio.files import AnyPath, AudioFileError, read_audio
+from spkid_gui.audio.folders import find_audio
+from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.errors import SpkidError
+from spkid_gui.progress import Progress, tracked
+from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS
+from spkid_gui.storage.records import NewTake, Take
+from spkid_gui.workspace.clips import blocks_of, summarise
+
+_BATCH_SAMPLES = 120 * RATE
+_CAUSES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    speaker: str
+    added: tuple[Take, ...]
+    notes: tuple[str, ...]
+    """Sentences on what was skipped, or was there already."""
+    failures: tuple[str, ...]
+    """Sentences on the files that could not be read."""
+
+
+Store: TypeAlias = Callable[[str, Sequence[NewTake]], list[Take]]
+"""Keeps takes under a name, and returns those that were new."""
+
+
+class Intake:
+    """Gathers one speaker's takes, and stores them a batch at a time so that memory stays flat."""
+
+    def __init__(self, speaker: str, store: Store) -> None:
+        self._speaker = speaker
+        self._store = store
+        self._batch: list[NewTake] = []
+        self._offered = 0
+        self._added: list[Take] = []
+        self._notes: list[str] = []
+        self._failures: list[str] = []
+
+    def add(self, audio: Audio, label: str, origin: AnyPath | None = None) -> None:
+        # Always the default recipe: a take's figures are stored once, and must hold for every recipe.
+        summary = summarise(load_recipe(), blocks_of(audio))
+        if summary.speech_seconds < FAINTEST_SPEECH_SECONDS:
+            self._notes.append(f"Skipped {origin or label}: no voice was heard in it.")
+            return
+        self._batch.append(NewTake(audio, label, summary.speech_seconds, summary.frames.speech_snr_db))
+        if sum(len(take.audio) for take in self._batch) > _BATCH_SAMPLES:
+            self._store_batch()
+
+    def add_files(self, paths: Iterable[AnyPath], progress: Progress) -> None:
+        files = []
+        for found in map(find_audio, paths):
+            files += found.files
+            self._notes += map(str, found.skipped)
+        for file in tracked(files, progress, f"Reading the recordings of {self._speaker}"):
+            try:
+                self.add(read_audio(file), file.name, origin=file)
+            except AudioFileError as error:
+                self._failures.append(str(error))
+
+    def finish(self) -> Enrolment:
+        """Raises a `SpkidError` if nothing was usable."""
+        self._store_batch()
+        if not self._offered:
+            causes = [*self._failures, *self._notes] or ["There are no recordings there."]
+            if len(causes) > _CAUSES_SHOWN:
+                causes[_CAUSES_SHOWN - 1 :] = [f"And {len(causes) - _CAUSES_SHOWN + 1} more."]
+            advice = [] if self._failures else ["Use a recording in which they speak."]
+            raise SpkidError(" ".join([f'Nothing was added for "{self._speaker}".', *causes, *advice]))
+        if repeated := self._offered - len(self._added):
+            subject = "One recording was" if repeated == 1 else f"{repeated} recordings were"
+            self._notes.append(
+                f'{subject} already among the takes of "{self._speaker}", and not added again.'
+            )
+        return Enrolment(self._speaker, tuple(self._added), tuple(self._notes), tuple(self._failures))
+
+    def _store_batch(self) -> None:
+        batch, self._batch = self._batch, []
+        self._added += self._store(self._speaker, batch)
+        self._offered += len(batch)

@@ -1,0 +1,35 @@
+"""The noises that can be added to what is heard."""
+
+from functools import cache
+from typing import Literal, TypeAlias
+
+import numpy as np
+import soxr
+
+from spkid_gui.audio.files import read_audio
+from spkid_gui.dsp import degradations
+from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.workspace.demo import conversation_path
+
+NoiseKind: TypeAlias = Literal["white", "pink", "babble"]
+
+_BABBLE_SPEEDS = 0.72, 0.8, 1.25, 1.35
+
+
+def generated_noise(kind: NoiseKind, length: int) -> Audio:
+    """`length` samples of unit-power noise, the same each time."""
+    rng = np.random.default_rng(0)
+    match kind:
+        case "white":
+            return degradations.white_noise(length, rng)
+        case "pink":
+            return degradations.pink_noise(length, rng)
+        case "babble":
+            return degradations.babble(length, _talkers(), rng)
+
+
+@cache
+def _talkers() -> list[Audio]:
+    """The synthetic demo voices, slowed down and sped up until they are nobody in the demo."""
+    conversation = read_audio(conversation_path())
+    return [soxr.resample(conversation, RATE * speed, RATE) for speed in _BABBLE_SPEEDS]

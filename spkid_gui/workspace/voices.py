@@ -1,0 +1,121 @@
+"""The speakers' models for one recipe: from memory, from the library's cache, or made from the takes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.errors import SpkidError
+from spkid_gui.progress import Progress, part_of, tracked
+from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recognition.voice import Voice
+from spkid_gui.storage.database import LibraryError
+from spkid_gui.storage.library import Library
+from spkid_gui.storage.records import Speaker
+from spkid_gui.workspace.guests import Guests
+
+MODEL_SECONDS = 180.0
+"""The most audio that one model is made from. More adds time and memory, and no accuracy."""
+
+_PIECE_SECONDS = 5.0
+
+
+class Voices:
+    """Loads or makes only the models whose takes have changed. For one thread at a time."""
+
+    def __init__(self, library: Library, guests: Guests, recipe: Recipe) -> None:
+        self._library = library
+        self._guests = guests
+        self._recipe = recipe
+        self._enrolled: dict[tuple[int, int], Voice] = {}  # by id and stamp
+        self._visiting: dict[tuple[int, ...], Voice] = {}  # by the ids of the takes
+
+    def current(self, progress: Progress) -> dict[str, Voice]:
+        enrolled = self._of_speakers(progress)
+        return enrolled | {name: voice for name, voice in self._of_guests().items() if name not in enrolled}
+
+    def _of_speakers(self, progress: Progress) -> dict[str, Voice]:
+        while True:
+            speakers = self._library.speakers()
+            try:
+                self._fill([one for one in speakers if (one.id, one.stamp) not in self._enrolled], progress)
+            except SpkidError:
+                if self._library.speakers() == speakers:
+                    raise
+                continue  # somebody was renamed or removed meanwhile
+            self._enrolled = {(one.id, one.stamp): self._enrolled[one.id, one.stamp] for one in speakers}
+            return {one.name: self._enrolled[one.id, one.stamp] for one in speakers}
+
+    def _of_guests(self) -> dict[str, Voice]:
+        guests = self._guests.all()
+        self._visiting = {
+            tuple(takes): self._visiting.get(tuple(takes))
+            or self._recipe.enrol([take.audio for take in takes.values()])
+            for takes in guests.values()
+        }
+        return {name: self._visiting[tuple(takes)] for name, takes in guests.items()}
+
+    def _fill(self, speakers: list[Speaker], progress: Progress) -> None:
+        if not speakers:
+            return
+        names = [speaker.name for speaker in speakers] if self._enrolled else None
+        cached = self._library.models.load(self._recipe.key, names)
+        missing = []
+        for speaker in speakers:
+            if speaker.name in cached:
+                self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(cached[speaker.name])
+            else:
+                missing.append(speaker)
+        for done, speaker in enumerate(missing):
+            stage = part_of(progress, done / len(missing), (done + 1) / len(missing))
+            model = self._learn(speaker, stage).to_bytes()
+            self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(model)
+            with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
+                self._library.models.save(self._recipe.key, {speaker: model})
+
+    def _learn(self, speaker: Speaker, progress: Progress) -> Voice:
+        def report(fraction: float, _activity: str) -> None:
+            progress(fraction, f"Learning {speaker.name}")
+
+        material = self._material(speaker, part_of(report, 0, 0.1))
+        return self._recipe.enrol(material, part_of(report, 0.1, 1))
+
+    def _material(self, speaker: Speaker, progress: Progress) -> list[Audio]:
+        """The takes, with the longest cut down to excerpts if together they are too long."""
+        takes = self._library.takes(speaker.name)
+        limit = fair_share([take.seconds for take in takes], MODEL_SECONDS)
+        material = []
+        for take in tracked(takes, progress, "Reading the takes"):
+            try:
+                audio = self._library.audio(take.id)
+            except LibraryError as error:
+                raise LibraryError(f'Cannot learn the voice of "{speaker.name}". {error}') from error
+            material += [audio] if take.seconds <= limit else self._excerpts(audio, limit)
+        return material
+
+    def _excerpts(self, audio: Audio, seconds: float) -> list[Audio]:
+        """From each of as many equal parts as `seconds` allows, a piece that has speech."""
+        parts = np.array_split(audio, max(1, int(seconds / _PIECE_SECONDS)))
+        length = int(seconds * RATE / len(parts))
+        return [self._spoken_piece(part, length).copy() for part in parts]
+
+    def _spoken_piece(self, audio: Audio, length: int) -> Audio:
+        """The first piece that is a third speech, or else the one with most."""
+        best, most = audio[:length], 0.0
+        for start in range(0, len(audio), length):
+            piece = audio[start : start + length]
+            if (spoken := self._recipe.analyse(piece).speech_seconds) > most:
+                best, most = piece, spoken
+            if most > length / RATE / 3:
+                break
+        return best
+
+
+def fair_share(lengths: Sequence[float], total: float) -> float:
+    """The limit at which `lengths`, each cut to it, add up to `total`. Infinite if they fit as they are."""
+    for done, length in enumerate(sorted(lengths)):
+        if length > (share := total / (len(lengths) - done)):
+            return share
+        total -= length
+    return float("inf")
