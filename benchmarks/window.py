@@ -70,9 +70,11 @@ def use(folder, seconds):
     wait_until(lambda: bridge.recognizer)
     figures = {"open_cpu_seconds": round(time.process_time(), 2)}
     stalled = figures["longest_stall"] = {}
-    with stalls(stalled, "preparing pages, while idle"):
-        window.prepare_pages()
-        wait_until(lambda: window.stack.count() == len(DESTINATIONS))
+    with stalls(stalled, "opening every page for the first time"):
+        for destination in DESTINATIONS:
+            window.show_page(destination.name)
+            wait(0.1)
+        window.show_page("live")
         wait(1)
 
     microphone.play(*[DEMO / "conversation.opus"] * 4)

@@ -56,5 +56,4 @@ def run(library: Path | None = None, demo: bool = False, recipe: str | None = No
     window.show_page("live")
     sys.excepthook = lambda kind, error, trace: window.context.notices.post(explain(error), "error")
     window.show()
-    window.prepare_pages()
     return application.exec()

@@ -1,10 +1,6 @@
 """The main window."""
 
-import gc
-from collections.abc import Callable, Iterator
 from importlib import import_module
-from threading import Thread
-from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
@@ -19,7 +15,7 @@ from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.preferences import load_appearance, save_settings
 from spkid_gui.ui.shell.demo_strip import DemoStrip
 from spkid_gui.ui.shell.device_bar import DeviceBar
-from spkid_gui.ui.shell.navigation import DESTINATIONS, Navigation
+from spkid_gui.ui.shell.navigation import Navigation
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.layout import boxed, column, row
 from spkid_gui.ui.widgets.notices import Notices
@@ -52,9 +48,6 @@ class MainWindow(QMainWindow):
 
         self._saving = QTimer(self, singleShot=True, interval=1000)  # not at each step of a drag
         self._saving.timeout.connect(lambda: save_settings(preferences, bridge.settings))
-        self._preparation = self._preparation_steps()
-        self._preparing = QTimer(self, interval=50)
-        self._preparing.timeout.connect(self._prepare_next)
         self.navigation.chosen.connect(self.show_page)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(notices.undo_latest)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
@@ -66,59 +59,26 @@ class MainWindow(QMainWindow):
         bridge.library_switched.connect(notices.dismiss_all)
 
     def show_page(self, name: str) -> Page:
-        page = self._page(name)
+        """A page is imported and built when it is first shown, so that the window opens quickly."""
+        if name not in self._pages:
+            page_class = getattr(import_module(f"spkid_gui.ui.pages.{name}"), f"{name.title()}Page")
+            self._pages[name] = page_class(self.context)
+            self.stack.addWidget(self._pages[name])
+        page = self._pages[name]
         self.navigation.mark(name)
         self.stack.setCurrentWidget(page)
         self.context.notices.arrange()
         page.take_focus()
         return page
 
-    def prepare_pages(self) -> None:
-        """Build the other pages one by one while nothing moves, so that going to one drops no frame."""
-        gc.freeze()  # modules and pages are here to stay, and a collection that walked them would stall
-        self._preparing.start()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         self.context.preferences.setValue("geometry", self.saveGeometry())
         self._saving.stop()
-        self._preparing.stop()
         for page in self._pages.values():
             page.close()
         save_settings(self.context.preferences, self.context.bridge.settings)
         self.context.notices.dismiss_all()
         self.context.bridge.close()
-
-    def _page(self, name: str) -> Page:
-        if name not in self._pages:
-            self._pages[name] = _page_class(name)(self.context)
-            self.stack.addWidget(self._pages[name])
-        return self._pages[name]
-
-    def _prepare_next(self) -> None:
-        status = self.context.bridge.status
-        if not (status.source or status.playing):
-            next(self._preparation, None)
-
-    def _preparation_steps(self) -> Iterator[None]:
-        for name in (each.name for each in DESTINATIONS if each.name not in self._pages):
-            importing = Thread(target=_page_class, args=(name,), name="page import")
-            importing.start()
-            while importing.is_alive():
-                yield
-            page = self._page(name)
-            gc.freeze()
-            yield
-            page.ensurePolished()
-            yield
-            if not page.isVisible():
-                page.resize(self.stack.size())
-                page.grab()  # the first drawing is the slow one
-        self._preparing.stop()
-
-
-def _page_class(name: str) -> Callable[[Context], Page]:
-    module = import_module(f"spkid_gui.ui.pages.{name}")
-    return cast(Callable[[Context], Page], getattr(module, f"{name.title()}Page"))
 
 
 def _assign_colours(library: events.LibraryChanged) -> None:

@@ -41,13 +41,6 @@ def test_the_longest_name_fits_the_smallest_window(qtbot, enrolled_window, demo,
         assert page.minimumSizeHint().width() <= window.stack.width(), destination
 
 
-def test_preparing_the_pages_leaves_the_user_where_they_are(qtbot, window):
-    page = window.show_page("enrol")
-    window.prepare_pages()
-    qtbot.waitUntil(lambda: window.stack.count() == len(DESTINATIONS), timeout=PATIENCE)
-    assert window.stack.currentWidget() is page and window.focusWidget() is page.name
-
-
 @pytest.mark.parametrize("name", ["live", "enrol", "speakers", "settings"])
 def test_tab_reaches_every_control_and_each_has_a_name(qtbot, enrolled_window, name):
     window = enrolled_window

@@ -1,6 +1,5 @@
 """The Inspector page: it turns the controls into a question, and shows each answer."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -32,7 +31,6 @@ from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState, scrolling
 from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.saving import save_as
-from spkid_gui.ui.widgets.steps import in_steps, one_step
 from spkid_gui.ui.widgets.text import Label, tooltip_text
 from spkid_gui.ui.widgets.that_was import ThatWasButton
 
@@ -56,7 +54,7 @@ class InspectorPage(Page):
         self.session.example_outdated.connect(self.sources.open_example)
         accept_drops(self, "Drop to inspect", self.sources.open_files)
         self.bind("Ctrl+O", self.sources.choose_file)
-        in_steps(self, self._build())
+        self._build()
 
     @property
     def showing(self) -> bool:
@@ -86,7 +84,7 @@ class InspectorPage(Page):
             Button("Last half minute heard", "history", on_click=self.sources.open_heard),
         )
 
-    def _build(self) -> Iterator[None]:
+    def _build(self) -> None:
         """All that is behind the empty state."""
         bridge, frames, side = self.context.bridge, Card(margin=12, spacing=4), column(spacing=10)
         self.noise_bar = NoiseBar(bridge)
@@ -98,22 +96,10 @@ class InspectorPage(Page):
         self.excerpt = Excerpt(self.time_view.axis)
         self.transport = Transport(bridge, self.time_view.axis, self.excerpt)
         add(frames.body, self.transport, (self.time_view, 1))
-        yield
-        yield from self.time_view.add_lanes()
-        curve = yield from one_step(self, CurvePlot())
-        sdr = yield from one_step(self, SdrPlot())
-        self.rankings, self.editor = Rankings(), WeightingEditor(curve, sdr)
+        self.rankings, self.editor = Rankings(), WeightingEditor(CurvePlot(), SdrPlot())
         add(side, self.rankings, (self.editor, 1))
-        yield
         self._add_tools()
-        for part in self.noise_bar, frames, side_area:  # or the first inspection would wait for this
-            yield
-            part.ensurePolished()
         self._connect()
-        if self.session.question:
-            self._show_question(self.session.question)
-        if self.session.inspection:
-            self._show_inspection(self.session.inspection)
 
     def _add_tools(self) -> None:
         self.true_speaker = Choice("True speaker", characters=11)

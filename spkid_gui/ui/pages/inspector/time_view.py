@@ -1,6 +1,5 @@
 """The lanes on one time axis, with the mouse and keys that zoom, point and select."""
 
-from collections.abc import Generator, Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -55,22 +54,19 @@ class TimeView(QWidget):
         self.axis.view_changed.connect(self._follow_view)
         self.axis.marks_changed.connect(self._read_out)
 
-    def add_lanes(self) -> Iterator[None]:
-        """One a step, for `in_steps`. The view is ready for use after the last."""
-        self.waveform = yield from self._added(WaveformLane())
-        self.spectrogram = yield from self._added(SpectrogramLane())
-        self.snr = yield from self._added(SnrLane())
-        self.weight = yield from self._added(WeightLane())
-        self.evidence = yield from self._added(EvidenceLane())
-        self.totals = yield from self._added(TotalsLane())
-        self.sdr = yield from self._added(SdrLane())
+        self.waveform = self._added(WaveformLane())
+        self.spectrogram = self._added(SpectrogramLane())
+        self.snr = self._added(SnrLane())
+        self.weight = self._added(WeightLane())
+        self.evidence = self._added(EvidenceLane())
+        self.totals = self._added(TotalsLane())
+        self.sdr = self._added(SdrLane())
         self._marks.raise_()
 
-    def _added(self, lane: AnyLane) -> Generator[None, None, AnyLane]:
+    def _added(self, lane: AnyLane) -> AnyLane:
         self.lanes.append(lane)
         self._stack.addWidget(lane, round(100 * lane.share))
         lane.plot.viewport().installEventFilter(self)
-        yield
         return lane
 
     def show_inspection(self, inspection: Inspection) -> None:

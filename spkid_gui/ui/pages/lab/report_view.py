@@ -1,6 +1,5 @@
 """A report, laid out in the page, with what can be done with it."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +22,6 @@ from spkid_gui.ui.widgets.file_drop import pick_folder
 from spkid_gui.ui.widgets.formats import counted
 from spkid_gui.ui.widgets.layout import GAP, STRETCH, add, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, Figure, scrolling
-from spkid_gui.ui.widgets.steps import in_steps
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 
 _CHART_HEIGHT = 300
@@ -54,9 +52,9 @@ class ReportView(QWidget):
             self._charts.setColumnStretch(half, 1)
         warnings = Banner(_shortened(report.warnings), "warning")
         self.setLayout(column(scrolling(column(summary, warnings, self._charts, self._rest, STRETCH))))
-        in_steps(self, self._fill(findings))
+        self._fill(findings)
 
-    def _fill(self, findings: Findings) -> Iterator[None]:
+    def _fill(self, findings: Findings) -> None:
         for number, chart in enumerate(findings.charts):
             line, place = divmod(number, 2)
             span = 2 if place == 0 and chart is findings.charts[-1] else 1
@@ -66,12 +64,9 @@ class ReportView(QWidget):
                 view = GraphView(chart)
                 self._charts.addWidget(_chart_card(view, chart.title), line, place, 1, span)
                 for series in chart.series:
-                    yield
                     view.add_series(series)
-            yield
         add(self._rest, Card(Label(findings.method, wrap=True), title="Method"))
         for table in findings.tables:
-            yield
             add(self._rest, Card(TableView(table), title=table.title, spacing=4))
 
     def _heat_map(self, chart: HeatMap) -> Card:

@@ -1,9 +1,7 @@
 """The Models page: the recipe's projection above, and the enrolled voices below."""
 
-from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
 from spkid_gui.engine import events
@@ -19,35 +17,26 @@ from spkid_gui.ui.widgets.buttons import Menu, attach_menu
 from spkid_gui.ui.widgets.layout import add
 from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.saving import save_as
-from spkid_gui.ui.widgets.steps import in_steps, one_step
 
 
 class ModelsPage(Page):
-    _shown_again = Signal()
-
     def __init__(self, context: Context) -> None:
         super().__init__(
             context, "Models", "What the recipe keeps of speech, and how the enrolled voices differ"
         )
-        in_steps(self, self._build())
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._shown_again.emit()
-
-    def _build(self) -> Iterator[None]:
-        bridge = self.context.bridge
-        eigenvalues = yield from one_step(self, CutBars("Principal axis", "cut at k"))
-        mixtures = yield from one_step(self, CutBars("Mixture, heaviest first", "kept"))
-        axes = yield from one_step(self, AxesPlot())
-        self.projection = yield from one_step(self, Projection(bridge, eigenvalues, axes))
+        bridge = context.bridge
+        eigenvalues = CutBars("Principal axis", "cut at k")
+        mixtures = CutBars("Mixture, heaviest first", "kept")
+        self.projection = Projection(bridge, eigenvalues, AxesPlot())
         self.voices = Voices(self.context, mixtures)
         add(self.tools, self.voices.picker, RecipeChoice(bridge))
         add(self.body, (self.projection, 1), (self.voices, 1), self.voices.progress)
         for plot, panel in (self.projection.panels | self.voices.panels).items():
             attach_menu(panel.export, partial(self._fill_export_menu, plot))
-        yield
-        self._shown_again.connect(self._refresh)
         bridge.on(events.ModelsReady, self, lambda _: self._refresh())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _refresh(self) -> None:
         """Only while the page is in view: comparing thousands of voices takes seconds."""
