@@ -21,6 +21,8 @@ def run(arguments: Namespace) -> int:
     if arguments.file.exists() and not arguments.overwrite:
         raise SpkidError(f"{arguments.file} exists. Choose another name, or add --overwrite.")
     with ProgressBar() as progress:
-        names = export_speakers(Library(arguments.library), arguments.file, arguments.names or None, progress)
+        names, _ = export_speakers(
+            Library(arguments.library), arguments.file, arguments.names or None, progress
+        )
     print(f"Exported {count(len(names), 'speaker')} to {arguments.file}")
     return 0

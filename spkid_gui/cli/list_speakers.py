@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> int:
     library = Library(arguments.library)
     speakers = library.speakers()
     groups: dict[str, list[str]] = {}
-    for group, members in library.groups.all().items():
+    for group, members in library.groups().items():
         for member in members:
             groups.setdefault(member, []).append(group)
     if not speakers:

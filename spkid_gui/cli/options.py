@@ -83,7 +83,7 @@ def open_recognizer(arguments: Namespace, progress: Progress) -> Recognizer:
     workspace = open_workspace(arguments)
     if arguments.group is None:
         return workspace.recognizer(progress)
-    groups = workspace.library.groups.all()
+    groups = workspace.library.groups()
     if (members := groups.get(clean_name(arguments.group))) is None:
         advice = f"Choose from: {', '.join(groups)}." if groups else "Make one on the window's Speakers page."
         raise SpkidError(f'There is no group called "{arguments.group}". {advice}')

@@ -96,7 +96,7 @@ class Roster:
         library, guests = self.workspace.library, self.workspace.guests
         state = library.revision(), [tuple(takes) for takes in guests.all().values()]
         if state != self._seen:
-            speakers, self._groups = tuple(library.speakers()), library.groups.all()
+            speakers, self._groups = tuple(library.speakers()), library.groups()
             self._seen = state
             self._emit(events.LibraryChanged(speakers, self._groups, guests.names))
             self._build()

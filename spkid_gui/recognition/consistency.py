@@ -71,7 +71,8 @@ def check_takes(
 
     if not known and (other := _resembles(recognizer, speaker, _first_seconds(sound.values()))):
         message = (
-            f"{speaker} sounds like {other}, who is already enrolled. If they are one person, merge them."
+            f"{speaker} sounds like {other}, who is already enrolled. Could they be one person? "
+            "People recorded in one room can sound alike, so merge them only if you know that they are."
         )
         warnings.append(TakeWarning(Doubt.ALREADY_ENROLLED, message, resembles=other))
     return warnings

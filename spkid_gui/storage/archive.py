@@ -1,18 +1,17 @@
 """Export and import of speakers as one file: a ZIP of `manifest.json`, the takes as FLAC, and pictures."""
 
 import itertools
-import os
 import zipfile
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of, silent, tracked
-from spkid_gui.storage import manifest, rows
+from spkid_gui.storage import flac, manifest, merges, rows
 from spkid_gui.storage.archive_reader import LIMITS, MAX_BYTES, MAX_HOURS, ArchiveReader
 from spkid_gui.storage.files import replacing
 from spkid_gui.storage.library import Library
@@ -25,40 +24,49 @@ SUFFIX = ".spkid"
 OnClash: TypeAlias = Literal["rename", "merge", "replace", "skip"]
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(NamedTuple):
     names: list[str]
     clashes: list[str]
     """The names that the library has already."""
 
 
 def export_speakers(
-    library: Library,
-    path: str | os.PathLike[str],
-    names: Sequence[str] | None = None,
-    progress: Progress = silent,
-) -> list[str]:
-    """Write the named speakers, or all, and return their names. The file appears whole or not at all."""
+    library: Library, path: Path, names: Sequence[str] | None = None, progress: Progress = silent
+) -> tuple[list[str], list[str]]:
+    """Write the named speakers, or all. The file appears whole or not at all.
+
+    Returns their names, and a sentence on each take that was left out because it is damaged.
+    """
     speakers = library.speakers() if names is None else list(dict.fromkeys(map(library.speaker, names)))
     if not speakers:
         raise SpkidError("There is nobody to export. Enrol a speaker first.")
-    if Path(path).resolve() == library.database.path.resolve():
-        raise SpkidError(f"{os.fspath(path)} is the library itself. Export to another file.")
-    with replacing(Path(path)) as file, zipfile.ZipFile(file, "w") as archive:
-        entries = []
+    if path.resolve() == library.database.path.resolve():
+        raise SpkidError(f"{path} is the library itself. Export to another file.")
+    entries, left_out = [], []
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         for number, speaker in enumerate(tracked(speakers, progress, "Exporting"), start=1):
             with library.database.reading() as connection:
                 stored = rows.stored_speaker(connection, rows.speaker_id(connection, speaker.name))
-            entries.append(_write_speaker(archive, f"speakers/{number}", stored))
+            takes = []
+            for take in stored.takes:
+                try:
+                    flac.decode(take.flac, take.digest)
+                    takes.append(take)
+                except flac.DamagedFlac:  # an import would refuse the whole file
+                    left_out.append(
+                        f'The take "{take.label}" of {speaker.name} is damaged, and was left out.'
+                    )
+            if takes:
+                entries.append(_write_speaker(archive, f"speakers/{number}", replace(stored, takes=takes)))
         contents = manifest.serialise(entries)
         archive.writestr(manifest.FILE_NAME, contents, zipfile.ZIP_DEFLATED)
         hours = sum(speaker.seconds for speaker in speakers) / 3600
         if file.tell() > MAX_BYTES or hours > MAX_HOURS or len(contents) > manifest.MAX_BYTES:
             raise SpkidError(f"These speakers are over {LIMITS}.")  # they could not be imported
-    return [entry.name for entry in entries]
+    return [entry.name for entry in entries], left_out
 
 
-def preview_import(library: Library, path: str | os.PathLike[str]) -> Preview:
+def preview_import(library: Library, path: Path) -> Preview:
     """Who is in an archive. Changes nothing."""
     with closing(ArchiveReader(path)) as reader:
         names = [entry.name for entry in reader.speakers]
@@ -67,10 +75,7 @@ def preview_import(library: Library, path: str | os.PathLike[str]) -> Preview:
 
 
 def import_speakers(
-    library: Library,
-    path: str | os.PathLike[str],
-    on_clash: OnClash = "rename",
-    progress: Progress = silent,
+    library: Library, path: Path, on_clash: OnClash = "rename", progress: Progress = silent
 ) -> list[str]:
     """Add all of an archive's speakers or, on any failure, none. Returns their names in the library."""
     with closing(ArchiveReader(path)) as reader:
@@ -90,6 +95,7 @@ def import_speakers(
                 speaker = speaker or rows.create_speaker(connection, name)
                 rows.add_to_speaker(connection, speaker, reader.stored(entry))
                 imported.append(name)
+            merges.erase_spent(connection)  # of speakers who were replaced
     return imported
 
 

@@ -6,6 +6,7 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from spkid_gui.errors import SpkidError
@@ -23,16 +24,22 @@ _SETTINGS = """
     PRAGMA foreign_keys = OFF;
     PRAGMA trusted_schema = OFF;
 """
+# A commit is the deletion of the journal, so the folder must be synced too, and on macOS the drive's cache.
+_DURABLE_SETTINGS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
 _NEW_FILE_SETTINGS = f"PRAGMA page_size = {PAGE_SIZE}; PRAGMA auto_vacuum = FULL;"
 _CHECKED_TABLES = ("state", "speakers", "takes", "groups", "members")
 
 
 class LibraryError(SpkidError):
-    """The library's file cannot be read or changed. It is as it was."""
+    """The library's file cannot be read or changed. The transaction that failed has changed nothing."""
 
 
 class LibraryBusy(LibraryError):
     """Another program holds the library."""
+
+
+class LibraryDamaged(LibraryError):
+    """The file, or the part of it that was asked for, is not what it should be."""
 
 
 def default_folder() -> Path:
@@ -55,8 +62,11 @@ class Database:
                 self.path.touch(mode=0o600)
         with self.reading() as connection:
             version = self._version(connection)
-        if version < len(MIGRATIONS):
-            self._migrate(is_new=not version)
+        if not version:
+            with self._connected(WAIT_SECONDS) as connection:
+                connection.executescript(_NEW_FILE_SETTINGS)
+                self._begin_writing(connection)
+                connection.commit()
         self._keep_private()
 
     @contextmanager
@@ -70,8 +80,8 @@ class Database:
     def writing(self, revise: bool = True) -> Iterator[sqlite3.Connection]:
         """A connection whose changes are all made, or none. `revise` counts them as a new revision."""
         with self._connected(WAIT_SECONDS) as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            self._check(connection)
+            self._begin_writing(connection)
+            self._check_catalogue(connection)
             if revise:
                 connection.execute("UPDATE state SET revision = revision + 1")
             yield connection
@@ -87,9 +97,9 @@ class Database:
                 connection.execute(f"DELETE FROM {table}")
                 connection.execute(f"INSERT INTO {table} SELECT * FROM kept_{table}")
 
-    def damaged(self) -> LibraryError:
-        return LibraryError(
-            f"The library {self.path} is damaged, or is not a spkid library. It was left as it is. "
+    def _damaged(self) -> LibraryError:
+        return LibraryDamaged(
+            f"The library {self.path} is damaged, or is not a spkid library. "
             "Put back a copy from a backup, or move it away to start a new one."
         )
 
@@ -108,7 +118,7 @@ class Database:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         is_new = not version and not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
         if application != APPLICATION_ID and not is_new:
-            raise self.damaged()
+            raise self._damaged()
         if version > len(MIGRATIONS):
             raise LibraryError(
                 f"The library {self.path} was made by a newer version of spkid. "
@@ -116,24 +126,20 @@ class Database:
             )
         return version
 
-    def _migrate(self, is_new: bool) -> None:
-        with self._connected(WAIT_SECONDS) as connection:
-            if is_new:
-                connection.executescript(_NEW_FILE_SETTINGS)
-            connection.execute("BEGIN IMMEDIATE")
-            for step in MIGRATIONS[self._version(connection) :]:  # another program may have been first
-                for statement in step:
-                    connection.execute(statement)
-            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-            connection.commit()
+    def _begin_writing(self, connection: sqlite3.Connection) -> None:
+        """Take the write lock, and bring the format up to date."""
+        connection.executescript(_DURABLE_SETTINGS)
+        connection.execute("BEGIN IMMEDIATE")
+        if steps := MIGRATIONS[self._version(connection) :]:
+            for statement in (*chain(*steps), f"PRAGMA user_version = {len(MIGRATIONS)}"):
+                connection.execute(statement)
 
-    def _check(self, connection: sqlite3.Connection) -> None:
-        """Refuse to write to a file that a newer version has taken over, or whose catalogue is damaged."""
-        self._version(connection)
+    def _check_catalogue(self, connection: sqlite3.Connection) -> None:
+        """Writing to a damaged file could make it worse."""
         if not self._checked:
             for table in _CHECKED_TABLES:
                 if connection.execute(f"PRAGMA quick_check({table})").fetchall() != [("ok",)]:
-                    raise self.damaged()
+                    raise self._damaged()
             self._checked = True
 
     def _keep_private(self) -> None:
@@ -164,12 +170,12 @@ class Database:
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 return LibraryError(
                     f"The disk that holds the library {self.path} is full or failing. "
-                    "Nothing was changed. Free some space and try again."
+                    "Free some space and try again."
                 )
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 return LibraryError(
-                    f"The library in {self.path.parent} is read-only or out of reach. Nothing was changed. "
+                    f"The library in {self.path.parent} is read-only or out of reach. "
                     "Check that this is a folder that you may write to, or choose another with --library."
                 )
             case _:
-                return self.damaged()
+                return self._damaged()

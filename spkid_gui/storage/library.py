@@ -1,22 +1,21 @@
-"""The enrolled speakers and their takes."""
+"""The enrolled speakers, with their takes, pictures and groups."""
 
 import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 
 import numpy as np
 
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.storage import flac, rows
-from spkid_gui.storage.database import Database, LibraryBusy, LibraryError, default_folder
-from spkid_gui.storage.groups import Groups
+from spkid_gui.storage import flac, merges, rows
+from spkid_gui.storage.database import Database, LibraryBusy, LibraryDamaged, default_folder
 from spkid_gui.storage.models import ModelCache
 from spkid_gui.storage.records import NewTake, Removal, Speaker, StoredSpeaker, StoredTake, Take
-from spkid_gui.storage.text import clean_label, clean_name
+from spkid_gui.storage.text import clean_label, clean_name, stored_name
 
 MAX_PICTURE_BYTES = 10 * 2**20
 
@@ -31,7 +30,6 @@ class Library:
         self.folder = default_folder() if folder is None else Path(folder)
         self.database = Database(self.folder)
         self.models = ModelCache(self.database)
-        self.groups = Groups(self.database)
         self._revision = -1
 
     def revision(self) -> int:
@@ -53,22 +51,26 @@ class Library:
             return rows.takes(connection, rows.speaker_id(connection, name))
 
     def audio(self, take_id: int) -> Audio:
+        """Raises `LibraryDamaged` if this take cannot be read, which says nothing of the others."""
         with self.database.reading() as connection:
-            take = _stored_take(connection, take_id)
-        try:
-            return flac.decode(take.flac, take.digest)
-        except flac.DamagedFlac as error:
-            raise LibraryError(
-                f'The take "{take.label}" in the library {self.database.path} is damaged. '
-                "Delete that take, or put back a copy of the library from a backup."
-            ) from error
+            name = _owner(connection, take_id).name
+            (label,) = connection.execute("SELECT label FROM takes WHERE id = ?", (take_id,)).fetchone()
+            try:
+                (take,) = rows.stored_takes(connection, "id = ?", take_id)
+                return flac.decode(take.flac, take.digest)
+            except (flac.DamagedFlac, DatabaseError, ValueError) as error:
+                raise LibraryDamaged(
+                    f'The take "{label}" of {name} is damaged, and cannot be used. '
+                    f"Delete it on the Speakers page, or put back {self.database.path} from a backup."
+                ) from error
 
     def add_takes(self, name: str, takes: Iterable[NewTake]) -> list[Take]:
         """Add takes to a speaker, new or not. Returns those that the speaker did not have already."""
-        stored = StoredSpeaker(clean_name(name), [_encoded(take) for take in takes])
+        stored = StoredSpeaker(name, [_encoded(take) for take in takes])
         if not stored.takes:
             return []
         with self.database.writing() as connection:
+            name = name if rows.find_speaker(connection, name) else clean_name(name)
             speaker = rows.find_speaker(connection, name) or rows.create_speaker(connection, name)
             return rows.add_to_speaker(connection, speaker, stored)
 
@@ -86,9 +88,17 @@ class Library:
             source, target = rows.speaker_id(connection, name), rows.speaker_id(connection, into)
             if source == target:
                 raise SpkidError("A speaker cannot be merged with themselves. Choose another speaker.")
-            stored = rows.stored_speaker(connection, source)
-            rows.delete_speaker(connection, source)
-            rows.add_to_speaker(connection, target, stored)
+            merges.merge(connection, source, target)
+
+    def unmerge(self, name: str) -> str:
+        """Bring back a speaker who was merged into another, and return that other's name."""
+        with self.database.writing() as connection:
+            return merges.unmerge(connection, stored_name(name))
+
+    def merges(self) -> dict[str, list[str]]:
+        """For each speaker whom others were merged into, the names that `unmerge` can bring back."""
+        with self.database.reading() as connection:
+            return merges.undoable(connection)
 
     def remove_speaker(self, name: str) -> Removal:
         """Erase a speaker from the file."""
@@ -98,26 +108,21 @@ class Library:
     def remove_take(self, take_id: int) -> Removal:
         """Erase a take from the file, and with their last take the speaker."""
         with self.database.erasing() as connection:
-            take = _stored_take(connection, take_id)
-            (speaker,) = rows.speakers(
-                connection, "speakers.id = (SELECT speaker FROM takes WHERE id = ?)", take_id
-            )
+            speaker = _owner(connection, take_id)
             if speaker.take_count == 1:
                 return _remove_speaker(connection, speaker.id)
+            stored = StoredSpeaker(speaker.name, tuple(rows.stored_takes(connection, "id = ?", take_id)))
             rows.delete_take(connection, take_id)
             rows.mark_takes_changed(connection, speaker.id)
-            return Removal(speaker.id, StoredSpeaker(speaker.name, (take,)))
+            return Removal(speaker.id, stored, merges.erase_spent(connection))
 
     def restore(self, removal: Removal) -> None:
         """Undo a removal."""
         with self.database.writing() as connection:
             if not rows.speakers(connection, "speakers.id = ?", removal.speaker_id):
-                if rows.find_speaker(connection, removal.name):
-                    raise SpkidError(
-                        f'Somebody else is now enrolled as "{removal.name}". Rename them, then undo again.'
-                    )
-                rows.create_speaker(connection, removal.name, removal.speaker_id)
+                rows.recreate_speaker(connection, removal.speaker.name, removal.speaker_id)
             rows.add_to_speaker(connection, removal.speaker_id, removal.speaker)
+            merges.keep(connection, *removal.merges)
 
     def picture(self, name: str) -> bytes | None:
         with self.database.reading() as connection:
@@ -132,6 +137,30 @@ class Library:
             speaker = rows.speaker_id(connection, name)
             connection.execute("DELETE FROM pictures WHERE speaker = ?", (speaker,))
             rows.add_to_speaker(connection, speaker, StoredSpeaker(name, (), image))
+
+    def groups(self) -> dict[str, list[str]]:
+        """The members' names of each group. A group stays when its last member goes."""
+        query = """
+            SELECT groups.name, speakers.name FROM groups
+            LEFT JOIN members ON group_name = groups.name LEFT JOIN speakers ON speaker = id
+            ORDER BY 1 COLLATE NOCASE, 2 COLLATE NOCASE
+        """
+        groups: dict[str, list[str]] = {}
+        with self.database.reading() as connection:
+            for group, member in connection.execute(query):
+                groups.setdefault(group, []).extend([member] if member else [])
+        return groups
+
+    def save_group(self, group: str, names: Iterable[str], former_name: str | None = None) -> None:
+        """Make a group, or replace its members. With `former_name`, it takes that group's place."""
+        group = clean_name(group, self.groups())
+        with self.database.writing() as connection:
+            _delete_groups(connection, group, former_name)
+            rows.add_members(connection, group, [rows.speaker_id(connection, name) for name in names])
+
+    def remove_group(self, group: str) -> None:
+        with self.database.writing() as connection:
+            _delete_groups(connection, stored_name(group))
 
 
 def _encoded(take: NewTake) -> StoredTake:
@@ -152,13 +181,21 @@ def _encoded(take: NewTake) -> StoredTake:
     )
 
 
-def _stored_take(connection: Connection, take_id: int) -> StoredTake:
-    for take in rows.stored_takes(connection, "id = ?", take_id):
-        return take
+def _owner(connection: Connection, take_id: int) -> Speaker:
+    for speaker in rows.speakers(
+        connection, "speakers.id = (SELECT speaker FROM takes WHERE id = ?)", take_id
+    ):
+        return speaker
     raise SpkidError("That take has been removed from the library. Choose another.")
 
 
 def _remove_speaker(connection: Connection, speaker: int) -> Removal:
-    removal = Removal(speaker, rows.stored_speaker(connection, speaker))
+    stored = rows.stored_speaker(connection, speaker)
     rows.delete_speaker(connection, speaker)
-    return removal
+    return Removal(speaker, stored, merges.erase_spent(connection))
+
+
+def _delete_groups(connection: Connection, *groups: str | None) -> None:
+    for group in groups:
+        connection.execute("DELETE FROM members WHERE group_name = ?", (group,))
+        connection.execute("DELETE FROM groups WHERE name = ?", (group,))

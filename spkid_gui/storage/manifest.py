@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from spkid_gui.errors import SpkidError
-from spkid_gui.storage.text import clean_label, clean_name
+from spkid_gui.storage.text import clean_label, stored_name
 
 FILE_NAME = "manifest.json"
 FORMAT = "spkid-voices"
@@ -68,9 +68,9 @@ def _speaker(entry: Any) -> SpeakerEntry:
     if not takes:
         raise ValueError("a speaker has no takes")
     return SpeakerEntry(
-        name=clean_name(_field(entry, "name", str)),
+        name=stored_name(_field(entry, "name", str)),
         picture=None if entry.get("picture") is None else _field(entry, "picture", str),
-        groups=tuple(clean_name(_typed(group, "groups", str)) for group in _field(entry, "groups", list)),
+        groups=tuple(stored_name(_typed(group, "groups", str)) for group in _field(entry, "groups", list)),
         takes=takes,
     )
 

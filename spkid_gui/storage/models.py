@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from spkid_gui.storage import rows
 from spkid_gui.storage.database import Database
 from spkid_gui.storage.records import Speaker
 
@@ -30,11 +29,6 @@ class ModelCache:
             query += " AND name = ?"
             found = (row for name in names for row in connection.execute(query, (key, name)))
             return {name: memoryview(model) for name, model in found}
-
-    def missing(self, key: str) -> list[Speaker]:
-        condition = "NOT EXISTS (SELECT 1 FROM models WHERE models.speaker = speakers.id AND recipe_key = ?)"
-        with self._database.reading() as connection:
-            return rows.speakers(connection, condition, key)
 
     def save(self, key: str, models: Mapping[Speaker, bytes]) -> None:
         """Keep each model, unless its speaker's takes have changed since the `Speaker` was read."""

@@ -61,13 +61,21 @@ class StoredSpeaker:
     groups: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Removal:
+class MergeRecord(NamedTuple):
+    id: int | None
+    target: int
+    source: int
+    name: str
+    takes: str
+    """JSON: each take's id, and whether the target had that recording already."""
+    groups: str
+    """JSON: each group's name, and whether the target was in it already."""
+    picture: bytes | None
+
+
+class Removal(NamedTuple):
     """The only copy of what was removed. `Library.restore` puts it back; dropping it makes it final."""
 
     speaker_id: int
     speaker: StoredSpeaker
-
-    @property
-    def name(self) -> str:
-        return self.speaker.name
+    merges: tuple[MergeRecord, ...]

@@ -5,13 +5,13 @@ from sqlite3 import Connection
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.records import Speaker, StoredSpeaker, StoredTake, Take
-from spkid_gui.storage.text import clean_name
+from spkid_gui.storage.text import stored_name
 
 _TAKE_COLUMNS = ", ".join(Take._fields)
 
 
 def find_speaker(connection: Connection, name: str) -> int | None:
-    row = connection.execute("SELECT id FROM speakers WHERE name = ?", (clean_name(name),)).fetchone()
+    row = connection.execute("SELECT id FROM speakers WHERE name = ?", (stored_name(name),)).fetchone()
     return row[0] if row else None
 
 
@@ -51,20 +51,28 @@ def picture(connection: Connection, speaker: int) -> bytes | None:
     return row[0] if row else None
 
 
+def speaker_name(connection: Connection, speaker: int) -> str:
+    return connection.execute("SELECT name FROM speakers WHERE id = ?", (speaker,)).fetchone()[0]
+
+
+def groups_of(connection: Connection, speaker: int) -> tuple[str, ...]:
+    query = "SELECT group_name FROM members WHERE speaker = ?"
+    return tuple(group for (group,) in connection.execute(query, (speaker,)))
+
+
 def stored_speaker(connection: Connection, speaker: int) -> StoredSpeaker:
-    (name,) = connection.execute("SELECT name FROM speakers WHERE id = ?", (speaker,)).fetchone()
-    groups = connection.execute("SELECT group_name FROM members WHERE speaker = ?", (speaker,))
-    return StoredSpeaker(
-        name,
-        tuple(stored_takes(connection, "speaker = ?", speaker)),
-        picture(connection, speaker),
-        tuple(group for (group,) in groups),
-    )
+    name, takes = speaker_name(connection, speaker), tuple(stored_takes(connection, "speaker = ?", speaker))
+    return StoredSpeaker(name, takes, picture(connection, speaker), groups_of(connection, speaker))
 
 
 def create_speaker(connection: Connection, name: str, former_id: int | None = None) -> int:
-    query = "INSERT INTO speakers VALUES (?, ?, 0)"
-    return connection.execute(query, (former_id, clean_name(name))).lastrowid or 0
+    return connection.execute("INSERT INTO speakers VALUES (?, ?, 0)", (former_id, name)).lastrowid or 0
+
+
+def recreate_speaker(connection: Connection, name: str, former_id: int) -> int:
+    if find_speaker(connection, name):
+        raise SpkidError(f'Somebody else is now enrolled as "{name}". Rename them, then undo again.')
+    return create_speaker(connection, name, former_id)
 
 
 def delete_speaker(connection: Connection, speaker: int) -> None:
@@ -96,10 +104,11 @@ def add_to_speaker(connection: Connection, speaker: int, stored: StoredSpeaker) 
             (speaker, *take[:-1]),
         )
         if cursor.rowcount:
-            connection.execute(
-                "INSERT INTO recordings (take, flac) VALUES (?, ?)", (cursor.lastrowid, take.flac)
-            )
-            added.append(Take._make((cursor.lastrowid, *take[1:-2])))
+            added.append(new := Take._make((cursor.lastrowid, *take[1:-2])))
+            query = "INSERT INTO recordings (take, flac) VALUES (?, zeroblob(?))"
+            connection.execute(query, (new.id, len(take.flac)))
+            with connection.blobopen("recordings", "flac", new.id) as blob:  # a parameter is copied twice
+                blob.write(take.flac)
     if added:
         mark_takes_changed(connection, speaker)
     return added

@@ -1,6 +1,7 @@
 """The library's tables, as the steps that lead from an empty file to the present format.
 
-A released step never changes. A new format is one more step, which older libraries go through when opened.
+A released step never changes. A new format is one more step, which an older library goes through when it is
+first written to. Until then it is read as it is, so one on a read-only disk still opens.
 """
 
 APPLICATION_ID = int.from_bytes(b"SPKD")
@@ -56,6 +57,19 @@ MIGRATIONS = (
             {_PADDING},
             model BLOB NOT NULL,
             UNIQUE (speaker, recipe_key)
+        )""",
+    ),
+    (
+        # What it takes to undo a merge: see `merges.py`.
+        f"""CREATE TABLE merges (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            target INTEGER NOT NULL,
+            source INTEGER NOT NULL,
+            {_PADDING},
+            name TEXT NOT NULL,
+            takes TEXT NOT NULL,
+            groups TEXT NOT NULL,
+            picture BLOB
         )""",
     ),
 )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
 from spkid_gui.errors import SpkidError
 
@@ -10,12 +11,26 @@ MAX_LABEL_LENGTH = 255
 
 _MAX_FILE_NAME_BYTES = 150
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180e\u200b\u200e\u200f\u2060-\u206f\u2800\u3164\ufeff\uffa0"
+    "\ufff0-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e00ff]"
+)
+# Joiners and selectors shape Arabic, Indic scripts and emoji. After Latin or Cyrillic they only hide.
+_IDLE_JOINER = re.compile("(?<![^\x00-\u052f])[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]+")
 _STRANGER = re.compile(r"unknown([ _-]?\d+)?", re.IGNORECASE)
+_MISSING_VALUE = re.compile(r"#?N/?A|<NA>|NULL|null|None|n/a|-?(NaN|nan|1\.#IND|1\.#QNAN)")  # to pandas
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
-def clean_name(name: str) -> str:
-    """A speaker's or group's name in the one spelling that is stored, or a `SpkidError`."""
+def clean_name(name: str, known: Container[str] = ()) -> str:
+    """A name as it would be stored, without invisible characters unless it is one of those `known`."""
+    if name not in known:
+        name = _IDLE_JOINER.sub("", " ".join(_INVISIBLE.sub("", name).split()))
+    return stored_name(name)
+
+
+def stored_name(name: str) -> str:
+    """The spelling under which a name is looked up. Release 0.1 stored invisible characters, so they stay."""
     name = unicodedata.normalize("NFC", " ".join(name.split()))
     if not name:
         raise SpkidError("The name is empty. Type a name.")
@@ -39,8 +54,9 @@ def csv_cell(text: str) -> str:
 
 
 def rttm_field(text: str) -> str:
-    """`text` as one field of a line that is split at white space."""
-    return "_".join(text.split()) or "_"
+    """`text` as one field of a line, which no reader takes for a quotation or a missing value."""
+    field = "_".join(text.split())
+    return f"_{field}" if field[:1] in ("", '"') or _MISSING_VALUE.fullmatch(field) else field
 
 
 def file_name(text: str) -> str:

@@ -56,7 +56,7 @@ def test_any_recipe_works_on_what_another_enrolled(demo, recipe):
 
 
 def test_identify_among_a_group(demo, library):
-    Library(library).groups.save("room", [demo.bo])
+    Library(library).save_group("room", [demo.bo])
     (row,) = run_spkid("identify", demo.clips(demo.ada)[0], "--json", "--group", "room").rows
     assert [one["speaker"] for one in row["candidates"]] == [demo.bo]
     mistyped = run_spkid("identify", "a.wav", "--group", "rom")

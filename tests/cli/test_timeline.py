@@ -42,7 +42,7 @@ def test_the_default_is_a_table_with_talk_times():
 
 
 def test_a_group_narrows_the_candidates(library):
-    Library(library).groups.save("Room", [BO])
+    Library(library).save_group("Room", [BO])
     rows = json.loads(run_spkid("timeline", "--group", "Room", DEMO.conversation, "--format", "json").out)
     assert {row["speaker"].split("-")[0] for row in rows} == {BO, "unknown"}
 

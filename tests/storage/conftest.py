@@ -10,7 +10,7 @@ def library(tmp_path):
     library.add_takes("Ada", [take(1), take(2)])
     library.add_takes("Bo", [take(3)])
     library.set_picture("Ada", b"a picture of her")
-    library.groups.save("Room", ["Ada"])
+    library.save_group("Room", ["Ada"])
     return library
 
 

@@ -34,7 +34,7 @@ def work(folder, archive, first_seed, confirmations):
             case 1:
                 import_speakers(library, archive, "replace")
             case 2:
-                library.models.save("key", {one: model_of(one) for one in library.models.missing("key")})
+                library.models.save("key", {one: model_of(one) for one in library.speakers()})
 
 
 def kill_a_writer(folder, archive, first_seed, within_seconds):

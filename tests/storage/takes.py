@@ -22,3 +22,8 @@ def contents(library):
 
 def bytes_in(folder):
     return b"".join(path.read_bytes() for path in sorted(folder.iterdir()))
+
+
+def damage(library, take_id):
+    with library.database.writing(revise=False) as connection:
+        connection.execute("UPDATE recordings SET flac = substr(flac, 1, 5000) WHERE take = ?", (take_id,))

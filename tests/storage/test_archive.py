@@ -1,6 +1,9 @@
 import json
 import os
+import signal
 import stat
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -13,7 +16,7 @@ from spkid_gui.progress import Cancelled
 from spkid_gui.storage.archive import Preview, export_speakers, import_speakers, preview_import
 from spkid_gui.storage.archive_reader import MAX_BYTES
 from tests.capped import refusal_under_caps
-from tests.storage.takes import bytes_in, contents, take
+from tests.storage.takes import bytes_in, contents, damage, take
 
 ENROLLED = {"Ada": [1, 2], "Bo": [3]}
 fuzzing = settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -70,7 +73,7 @@ def imports_or_changes_nothing(library, path):
 def test_everything_arrives(library, other, exported):
     assert import_speakers(other, exported) == ["Ada", "Bo"]
     assert (contents(other), other.takes("Ada")) == (ENROLLED, library.takes("Ada"))
-    assert (other.picture("Ada"), other.groups.all()) == (library.picture("Ada"), {"Room": ["Ada"]})
+    assert (other.picture("Ada"), other.groups()) == (library.picture("Ada"), {"Room": ["Ada"]})
     assert stat.S_IMODE(exported.stat().st_mode) == 0o600
 
 
@@ -220,3 +223,39 @@ import_speakers(Library({str(other.folder)!r}), {str(exported)!r})
 """
     assert cause in refusal_under_caps(code)
     assert other.speakers() == []
+
+
+def test_a_damaged_take_is_left_out_of_an_export_and_the_rest_imports(library, other, tmp_path):
+    damage(library, 1)
+    names, left_out = export_speakers(library, tmp_path / "voices.spkid")
+    assert names == ["Ada", "Bo"] and ['"1" of Ada' in sentence for sentence in left_out] == [True]
+    import_speakers(other, tmp_path / "voices.spkid")
+    assert contents(other) == {"Ada": [2], "Bo": [3]}
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_a_killed_export_leaves_no_copy_of_a_voice(library, tmp_path, platform):
+    (folder := tmp_path / "out").mkdir()
+    code = f"""
+import os, pathlib, sys
+from spkid_gui.storage.archive import export_speakers
+from spkid_gui.storage.library import Library
+library, sys.platform = Library({str(library.folder)!r}), {platform!r}
+export_speakers(library, pathlib.Path("whole.spkid"))
+export_speakers(library, pathlib.Path("cut.spkid"), None, lambda done, _: done and os.kill(os.getpid(), 9))
+"""
+    environment = os.environ | {"TMPDIR": str(folder), "PYTHONPATH": os.pathsep.join(sys.path)}
+    killed = subprocess.run([sys.executable, "-c", code], cwd=folder, env=environment)
+    assert killed.returncode == -signal.SIGKILL
+    assert [path.name for path in folder.iterdir()] == ["whole.spkid"]
+    assert "speakers/2/1.flac" in members(folder / "whole.spkid")
+    assert stat.S_IMODE((folder / "whole.spkid").stat().st_mode) == 0o600
+
+
+def test_an_export_of_release_1_with_invisible_twins_imports_whole(other, exported):
+    twin = "Ada\N{ZERO WIDTH SPACE}"
+    pack(exported, edited(members(exported), ["speakers", 1, "name"], twin))
+    import_speakers(other, exported, "replace")
+    other.add_takes(twin, [take(4)])
+    other.rename(twin, "Twin")
+    assert contents(other) == {"Ada": [1, 2], "Twin": [3, 4]}

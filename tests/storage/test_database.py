@@ -63,7 +63,7 @@ def test_a_spoilt_library_is_refused_and_left_alone(library, spoil, cause):
 
 def test_a_damaged_take_is_noticed_and_can_be_deleted(library):
     execute(library.database.path, "UPDATE recordings SET flac = substr(flac, 1, 5000) WHERE take = 1")
-    with pytest.raises(LibraryError, match=r'The take "1" .* is damaged'):
+    with pytest.raises(LibraryError, match=r'The take "1" of Ada is damaged'):
         library.audio(1)
     library.remove_take(1)
     assert contents(library) == {"Ada": [2], "Bo": [3]}
@@ -116,10 +116,11 @@ def test_an_older_library_is_brought_up_to_date_or_not_touched(library, monkeypa
     before, step = bytes_in(library.folder), "ALTER TABLE speakers ADD COLUMN note TEXT"
     monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, (step, "a step that fails")))
     with pytest.raises(LibraryError):
-        Library(library.folder)
+        Library(library.folder).rename("Bo", "Bob")
     assert bytes_in(library.folder) == before
 
     monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, (step,)))
+    Library(library.folder).add_takes("Bo", [take(3)])
     assert contents(Library(library.folder)) == {"Ada": [1, 2], "Bo": [3]}
     assert execute(library.database.path, "SELECT count(note) FROM speakers") == [(0,)]
     assert execute(library.database.path, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
@@ -129,4 +130,20 @@ def test_an_older_library_is_brought_up_to_date_or_not_touched(library, monkeypa
 def test_the_libraries_of_all_released_formats_open(tmp_path, packed):
     shutil.unpack_archive(packed, tmp_path)
     library = Library(tmp_path)
-    assert (contents(library), library.groups.all()) == ({"Ada": [1, 2], "Bo": [3]}, {"Room": ["Ada"]})
+    assert (contents(library), library.groups()) == ({"Ada": [1, 2], "Bo": [3]}, {"Room": ["Ada"]})
+
+
+def test_a_library_of_release_1_is_read_as_it_is_and_migrated_by_its_first_change(tmp_path):
+    shutil.unpack_archive(RELEASED / "library-1.zip", tmp_path)
+    before, library = bytes_in(tmp_path), Library(tmp_path)
+    assert (len(contents(library)), library.merges(), bytes_in(tmp_path)) == (2, {}, before)
+    library.merge("Bo", "Ada")
+    Library(tmp_path).unmerge("Bo")
+    assert contents(library) == {"Ada": [1, 2], "Bo": [3]}
+
+
+def test_a_commit_syncs_the_folder_once_the_journal_is_deleted(library):
+    extra = 3
+    for transaction in (library.database.writing, library.database.erasing):
+        with transaction() as connection:
+            assert connection.execute("PRAGMA synchronous").fetchone() == (extra,)

@@ -66,7 +66,7 @@ def test_a_name_from_a_macos_folder_is_the_same_name_when_typed(library):
 def test_renaming_keeps_everything_and_refuses_a_name_in_use(library):
     library.models.save("key", {library.speaker("Ada"): b"model"})
     library.rename("Ada", "Eve")
-    assert (library.models.load("key"), library.groups.all()) == ({"Eve": b"model"}, {"Room": ["Eve"]})
+    assert (library.models.load("key"), library.groups()) == ({"Eve": b"model"}, {"Room": ["Eve"]})
     with pytest.raises(SpkidError, match="already enrolled"):
         library.rename("Eve", "Bo")
     with pytest.raises(SpkidError, match='Nobody is enrolled as "Ada"'):
@@ -77,28 +77,28 @@ def test_merging_joins_takes_and_groups(library):
     library.add_takes("Bo", [take(1)])
     library.merge("Ada", into="Bo")
     assert sorted(contents(library).pop("Bo")) == [1, 2, 3]
-    assert library.groups.all() == {"Room": ["Bo"]}
+    assert library.groups() == {"Room": ["Bo"]}
     with pytest.raises(SpkidError, match="themselves"):
         library.merge("Bo", into="Bo")
     assert len(library.speakers()) == 1
 
 
 def test_groups_are_replaced_and_removed(library):
-    library.groups.save("Room", ["Bo"])
-    library.groups.save("Nobody yet", [])
-    assert library.groups.all() == {"Nobody yet": [], "Room": ["Bo"]}
-    library.groups.remove("Room")
-    assert (library.groups.all(), contents(library)) == ({"Nobody yet": []}, ENROLLED)
+    library.save_group("Room", ["Bo"])
+    library.save_group("Nobody yet", [])
+    assert library.groups() == {"Nobody yet": [], "Room": ["Bo"]}
+    library.remove_group("Room")
+    assert (library.groups(), contents(library)) == ({"Nobody yet": []}, ENROLLED)
 
 
 class TestRemoval:
     def test_of_a_speaker_is_undone_in_full(self, library):
         before = (library.speaker("Ada").id, library.takes("Ada"), library.picture("Ada"))
         removal = library.remove_speaker("Ada")
-        assert (contents(library), library.groups.all()) == ({"Bo": [3]}, {"Room": []})
+        assert (contents(library), library.groups()) == ({"Bo": [3]}, {"Room": []})
         library.restore(removal)
         assert (library.speaker("Ada").id, library.takes("Ada"), library.picture("Ada")) == before
-        assert (contents(library), library.groups.all()) == (ENROLLED, {"Room": ["Ada"]})
+        assert (contents(library), library.groups()) == (ENROLLED, {"Room": ["Ada"]})
 
     def test_of_a_take_is_undone_after_a_renaming(self, library):
         removal = library.remove_take(library.takes("Ada")[0].id)
@@ -127,7 +127,7 @@ class TestRemoval:
             library.add_takes("Bo", [take(seed + 10, samples=3000)])
         library.models.save("key", {library.speaker(name): model})
         library.set_picture(name, picture)
-        library.groups.save("Room", [name, "Bo"])
+        library.save_group("Room", [name, "Bo"])
         before = bytes_in(library.folder)
         takes = library.remove_speaker(name).speaker.takes
 
@@ -159,10 +159,9 @@ class TestModelCache:
     def test_keeps_models_by_key_until_that_speakers_takes_change(self, library):
         library.models.save("key", {speaker: speaker.name.encode() for speaker in library.speakers()})
         assert library.models.load("key", ["Bo", "Cy"]) == {"Bo": b"Bo"}
-        assert (library.models.missing("key"), library.models.load("other")) == ([], {})
+        assert library.models.load("other") == {}
         library.add_takes("Ada", [take(4)])
         assert library.models.load("key") == {"Bo": b"Bo"}
-        assert library.models.missing("key") == [library.speaker("Ada")]
 
     def test_many_models_of_different_sizes_come_back_intact(self, other):
         for number in range(70):

@@ -10,6 +10,9 @@ from spkid_gui.storage.text import clean_label, clean_name, csv_cell, file_name,
     ("name", "cause"),
     [
         (" \t", "empty"),
+        ("\u200b", "empty"),
+        ("\u3164 \u200d\ufe0f\u2800", "empty"),
+        ("unk\u200bnown", "stranger"),
         ("x" * 101, "at most 100"),
         ("a\x1b[2J", "cannot be shown"),
         ("caf\udce9", "cannot be shown"),
@@ -52,3 +55,13 @@ def test_an_rttm_field_is_one_field(text):
 )
 def test_a_file_name_is_valid_everywhere_and_stays_in_its_folder(text, expected):
     assert file_name(text) == expected
+
+
+@pytest.mark.parametrize("twin", ["A\u200bda", "\ufeffAda", "Ada\u200d", "Ada \u2060", "A\xadda\u200f"])
+def test_invisible_characters_make_no_twin(twin):
+    assert clean_name(twin) == "Ada"
+
+
+@pytest.mark.parametrize("name", ["\u0639\u0644\u06cc\u200c\u0631\u0636\u0627", "\U0001f469\u200d\U0001f52c"])
+def test_joiners_stay_where_they_shape_the_script(name):
+    assert clean_name(name) == name

@@ -79,9 +79,9 @@ class GroupDialog(Dialog):
         in_use = old_name is not None and bridge.settings.group == old_name
 
         def save(workspace: Workspace, progress: Progress) -> None:
-            workspace.library.groups.save(name, members)
+            workspace.library.save_group(name, members)
             if old_name and old_name != name:
-                workspace.library.groups.remove(old_name)
+                workspace.library.remove_group(old_name)
 
         def saved(_: None) -> None:
             if in_use:
@@ -96,10 +96,10 @@ class GroupDialog(Dialog):
         context, group, members = self._context, self._group or "", self._before
         run = context.bridge.run
         run(
-            lambda workspace, _: workspace.library.groups.remove(group),
+            lambda workspace, _: workspace.library.remove_group(group),
             lambda _: context.notices.post(
                 f"Deleted the group {group}. Its members are still enrolled.",
-                undo=lambda: run(lambda workspace, _: workspace.library.groups.save(group, members)),
+                undo=lambda: run(lambda workspace, _: workspace.library.save_group(group, members)),
             ),
         )
         self.reject()

@@ -140,7 +140,7 @@ class TakeList(QWidget):
             self._context.bridge.run(
                 lambda workspace, _: workspace.library.remove_take(take.id),
                 lambda removal: offer_to_restore(
-                    self._context, f"Removed {gone.format(removal.name)}.", removal
+                    self._context, f"Removed {gone.format(removal.speaker.name)}.", removal
                 ),
             )
 

@@ -82,7 +82,7 @@ def test_the_recipe_changes_while_it_runs_and_time_goes_on(live, demo):
 
 
 def test_only_a_groups_members_are_candidates(live, demo):
-    live.run(lambda workspace, _: workspace.library.groups.save("room", [demo.bo]))
+    live.run(lambda workspace, _: workspace.library.save_group("room", [demo.bo]))
     live.configure(group="room")
     assert live.named_while_hearing(*demo.clips(demo.ada)[:2]) is None
     assert [one.speaker for one in live.last(events.Decided).decision.candidates] == [demo.bo]
@@ -122,7 +122,7 @@ def test_listening_stores_nothing_until_the_user_says_who_it_was(live, demo, lib
 
 
 def test_a_guest_is_enrolled_without_leaving_live_and_is_a_candidate_in_any_group(live, demo):
-    live.run(lambda workspace, _: workspace.library.groups.save("room", [demo.bo]))
+    live.run(lambda workspace, _: workspace.library.save_group("room", [demo.bo]))
     live.configure(group="room")
     live.send(commands.StartRecording(speech_seconds=12))
     live.hear(*demo.clips(demo.stranger)[:6])

@@ -41,6 +41,15 @@ def test_pyannote_reads_the_rttm(saved):
     assert labels[-3:] == LABELS[-3:]
 
 
+@pytest.mark.parametrize("name", ["NA", "N/A", "<NA>", "None", "null", "nan", "#N/A", '"Al" Lee', '"', "007"])
+def test_pyannote_reads_any_name_of_a_speaker_or_file(name, tmp_path):
+    turns, recording = [Turn(0, 1, name), Turn(1, 2, "Bo")], Path(f"{name.replace('/', '')}.wav")
+    FORMATS["rttm"].save(turns, recording, tmp_path / "turns.rttm")
+    (annotation,) = load_rttm(tmp_path / "turns.rttm").values()
+    labels = [label.lstrip("_") for _, _, label in annotation.itertracks(yield_label=True)]
+    assert labels == [name.replace(" ", "_"), "Bo"]
+
+
 def test_a_subtitle_parser_reads_the_srt(saved):
     cues = list(srt.parse(saved("srt").read_text(encoding="utf-8")))
     assert [cue.index for cue in cues] == list(range(1, len(TURNS) + 1))

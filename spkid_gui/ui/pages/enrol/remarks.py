@@ -69,7 +69,9 @@ class Remarks(QWidget):
     def _delete(self, take_id: int) -> None:
         self._context.bridge.run(
             lambda workspace, _: workspace.library.remove_take(take_id),
-            lambda removal: offer_to_restore(self._context, f"Removed a take of {removal.name}.", removal),
+            lambda removal: offer_to_restore(
+                self._context, f"Removed a take of {removal.speaker.name}.", removal
+            ),
         )
 
     def _add(self, text: str, severity: Severity, *remedies: tuple[str, Callable[[], object]]) -> None:

@@ -110,7 +110,7 @@ class SpeakersPage(Page):
 
         def offer_undo() -> None:  # also for those who went before a failure
             if removals:
-                who = removals[0].name if len(removals) == 1 else counted(len(removals), "speaker")
+                who = removals[0].speaker.name if len(removals) == 1 else counted(len(removals), "speaker")
                 offer_to_restore(self.context, f"Removed {who}.", *removals)
 
         self.context.bridge.run(remove, on_end=offer_undo)

@@ -40,7 +40,7 @@ class Transfer(JobProgress):
                 "Exporting",
                 lambda workspace, progress: archive.export_speakers(workspace.library, path, names, progress),
                 lambda done: self._notices.post(
-                    f"Exported {counted(len(done), 'speaker')} to {path}.", "good"
+                    f"Exported {counted(len(done[0]), 'speaker')} to {path}.", "good"
                 ),
             )
 

@@ -1,0 +1,28 @@
+"""Numbers as they are written for people."""
+
+
+def clock(seconds: float) -> str:
+    """1:05, or 1:02:05 from an hour on."""
+    minutes, second = divmod(round(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def duration(seconds: float) -> str:
+    """3.5 s, 42 s, or minutes when there are many."""
+    if seconds >= 600:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds:.1f} s" if seconds < 9.95 else f"{seconds:.0f} s"
+
+
+def decibels(level_db: float, unit: str = "dB") -> str:
+    return f"{round(level_db)} {unit}".replace("-", "\N{MINUS SIGN}")
+
+
+def percent(probability: float) -> str:
+    """Never rounded up to certainty."""
+    return f"{min(probability, 0.99):.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
