@@ -20,9 +20,9 @@ from benchmarks.staging import percent, recordings
 from spkid_gui.dsp.music import music
 from spkid_gui.dsp.sounds import non_speech
 from spkid_gui.dsp.units import RATE
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, confidence_needed
-from spkid_gui.recognition.recipes import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 
 BINS = (0.6, 0.8), (0.85, 0.95), (0.95, 1.0)

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.degradations import looped, noise_at_snr
 from spkid_gui.dsp.units import RATE
-from spkid_gui.recognition.recipes import DEFAULT_RECIPE, RECIPE_NAMES, load_recipe
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Stranger, Turn
 
@@ -78,7 +78,7 @@ def stage_from_arguments(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--half", choices=["held-out", "tuning"], default="held-out")
-    parser.add_argument("--recipe", choices=RECIPE_NAMES, default=DEFAULT_RECIPE)
+    parser.add_argument("--recipe", choices=RECIPES, default=DEFAULT_RECIPE)
     arguments = parser.parse_args()
     threadpool_limits(1)
     return Stage(arguments.shared / "corpus", arguments.half, arguments.recipe)

@@ -18,7 +18,7 @@ from spkid_gui.inspection.example import example
 from spkid_gui.inspection.figures import decision, frames, models
 from spkid_gui.inspection.question import Inspector
 from spkid_gui.lab.figures import rendered, styled_figure
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.ui.app import make_application, open_window
 from spkid_gui.ui.theme import theme
 from tests.libraries import enrolled_library

@@ -4,7 +4,7 @@ from functools import cache
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.paths import resource_path
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.storage.database import FILE_NAME
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake

@@ -6,7 +6,7 @@ import numpy as np
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Stranger, Turn
 from tests.conftest import Demo

@@ -11,8 +11,8 @@ import soxr
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp import degradations
 from spkid_gui.dsp.units import RATE
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from tests.cli.running import run_spkid
@@ -154,7 +154,7 @@ def test_accuracy_holds_among_two_hundred_speakers(corpus):
     def frames_of(files):
         return Frames.join([recipe.analyse(read_audio(file)) for file in files])
 
-    voices = {one.name: recipe.sketch(frames_of(one.iterdir())) for one in (crowd / "enroll").iterdir()}
+    voices = {one.name: recipe.voice_of(frames_of(one.iterdir())) for one in (crowd / "enroll").iterdir()}
     recognizer = Recognizer(recipe, voices)
     clips = {name: frames_of([min((crowd / "test" / name).iterdir())]) for name in voices}
     right = [recognizer.speakers[recognizer.scores(clip).argmax()] == name for name, clip in clips.items()]

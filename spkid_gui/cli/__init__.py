@@ -85,7 +85,7 @@ def _run(argv: list[str]) -> int:
 
 def _main_parser() -> argparse.ArgumentParser:
     from spkid_gui.cli import options  # imports numpy, so not before BLAS is set up
-    from spkid_gui.recognition.recipes import RECIPE_NAMES
+    from spkid_gui.recipes.registry import RECIPES
 
     parser = argparse.ArgumentParser(
         "spkid",
@@ -97,7 +97,7 @@ def _main_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"spkid {__version__}")
     parser.add_argument("--demo", action="store_true", help="open the window on the synthetic demo voices")
     options.add_library(parser)
-    parser.add_argument("--recipe", choices=RECIPE_NAMES, help="the method (default: the one last used)")
+    parser.add_argument("--recipe", choices=RECIPES, help="the method (default: the one last used)")
     parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     return parser

@@ -17,7 +17,7 @@ from spkid_gui.cli.output import count
 from spkid_gui.errors import SpkidError
 from spkid_gui.logs import log_path
 from spkid_gui.paths import resource_path
-from spkid_gui.recognition.recipes import RECIPE_NAMES, load_recipe
+from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.storage.database import FILE_NAME, default_folder
 from spkid_gui.storage.library import Library
 
@@ -85,5 +85,5 @@ def _library(folder: Path) -> Iterator[str]:
 
 
 def _backgrounds() -> Iterator[str]:
-    for name in RECIPE_NAMES:
+    for name in RECIPES:
         yield load_recipe(name).key

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from spkid_gui.audio.files import AnyPath
-from spkid_gui.audio.folders import find_speaker_folders
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, count, warn
+from spkid_gui.corpus.folders import find_speaker_folders
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import part_of, tracked
 from spkid_gui.storage.database import LibraryError

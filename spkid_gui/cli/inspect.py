@@ -20,9 +20,9 @@ from spkid_gui.inspection.model_views import ModelViews
 from spkid_gui.inspection.question import Inspector, Question
 from spkid_gui.inspection.study import Inspection, Outcome
 from spkid_gui.inspection.wording import answer, conditions, what_weighting_did
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_label, clean_name
 from spkid_gui.workspace.noises import NoiseKind

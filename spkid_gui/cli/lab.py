@@ -5,13 +5,13 @@ from pathlib import Path
 
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
+from spkid_gui.corpus.speakers import Corpus, demo_set, folder_set, library_set
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.report_files import prepare_folder, write_report
-from spkid_gui.lab.speaker_sets import SpeakerSet, demo_set, folder_set, library_set
 from spkid_gui.lab.trials import NOISE_LEVELS
 from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.recipes import RECIPE_NAMES
+from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.storage.library import Library
 
 
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
         default="known",
         help="how the level of added noise is found, for the frame SNR (default: %(default)s)",
     )
-    parser.add_argument("--recipe", choices=RECIPE_NAMES, help="the method (default: the experiment's own)")
+    parser.add_argument("--recipe", choices=RECIPES, help="the method (default: the experiment's own)")
     options.add_background(parser)
     options.add_library(parser)
 
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _speaker_set(arguments: Namespace, progress: Progress) -> SpeakerSet:
+def _speaker_set(arguments: Namespace, progress: Progress) -> Corpus:
     """A folder that happens to be called demo or library is still that folder."""
     match arguments.set, Path(arguments.set).is_dir():
         case "demo", False:

@@ -8,8 +8,8 @@ from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.cli.results import NOBODY_ENROLLED
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
-from spkid_gui.recognition.recipes import DEFAULT_RECIPE, RECIPE_NAMES
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_name
@@ -27,7 +27,7 @@ def add_library(parser: ArgumentParser) -> None:
 
 def add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--recipe", choices=RECIPE_NAMES, default=DEFAULT_RECIPE, help="the method (default: %(default)s)"
+        "--recipe", choices=RECIPES, default=DEFAULT_RECIPE, help="the method (default: %(default)s)"
     )
     add_background(parser)
 

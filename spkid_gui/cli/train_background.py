@@ -5,9 +5,9 @@ from pathlib import Path
 
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
+from spkid_gui.corpus.speakers import folder_set, training_set
 from spkid_gui.progress import part_of
-from spkid_gui.recognition.recipes import RECIPE_NAMES
-from spkid_gui.training.background import read_corpus, read_trials, train_background
+from spkid_gui.training.background import TRAINERS, every_second_speaker, train_backgrounds
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,18 +29,20 @@ def configure(parser: ArgumentParser) -> None:
         help="fit the confidence on every second speaker of this set; repeat for more "
         "(default: on speakers held out of FOLDER)",
     )
-    parser.add_argument("--recipe", choices=RECIPE_NAMES, help="only this one (default: all three)")
+    parser.add_argument("--recipe", choices=TRAINERS, help="only this one (default: all three)")
     options.add_seed(parser)
     options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:
-    recipes = [arguments.recipe] if arguments.recipe else RECIPE_NAMES
+    recipes = [arguments.recipe] if arguments.recipe else list(TRAINERS)
     with ProgressBar() as progress:
-        corpus = read_corpus(arguments.folder, arguments.noise, warn, part_of(progress, 0, 0.02))
-        trial_sets = [read_trials(folder) for folder in arguments.calibrate_on]
+        corpus = training_set(arguments.folder, arguments.noise, part_of(progress, 0, 0.02))
+        for warning in corpus.warnings:
+            warn(warning)
+        trial_sets = [every_second_speaker(folder_set(folder)) for folder in arguments.calibrate_on]
         training = part_of(progress, 0.02, 1)
-        paths = train_background(corpus, recipes, arguments.out, trial_sets, arguments.seed, training)
+        paths = train_backgrounds(corpus, recipes, arguments.out, trial_sets, arguments.seed, training)
     print(f"Wrote {', '.join(path.name for path in paths)} in {arguments.out}.")
     print("Select that folder with --background, or in the window's Settings.")
     return 0

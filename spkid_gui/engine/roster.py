@@ -8,7 +8,7 @@ from pathlib import Path
 from spkid_gui.engine import events
 from spkid_gui.engine.events import Emit
 from spkid_gui.engine.jobs import Job, Jobs, Watcher
-from spkid_gui.recognition.recipes import DEFAULT_RECIPE, load_recipe
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace import demo

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
-from spkid_gui.recognition.weighting import Weighting
 from spkid_gui.workspace.noises import NoiseKind
 
 

@@ -13,8 +13,8 @@ from spkid_gui.dsp.spectra import spectrogram_db
 from spkid_gui.dsp.units import POWER_FLOOR, RATE, Array, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection.clip import Clip
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.workspace.noises import NoiseKind, generated_noise
 
 NoiseLevel: TypeAlias = Literal["tracked", "leading", "known"]
@@ -83,7 +83,7 @@ class Analysis:
     @property
     def outliers(self) -> NDArray[np.bool_]:
         """(T,) true for the frames that robust PCA counts as outliers."""
-        return self.frames.inlier_weight < 1
+        return self.recipe.inlier_weights(self.frames) < 1
 
     @property
     def snr_histogram(self) -> tuple[Array, Array]:

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import RATE, Array
 from spkid_gui.progress import Progress, part_of, silent, tracked
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recipes.encoder import MixtureModel
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe, Voice
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.voice import Voice
 from spkid_gui.storage.library import Library
 
 MOST_IN_MATRIX = 12
@@ -105,7 +105,7 @@ def _similarity(recipe: Recipe, voices: Sequence[Voice], progress: Progress) -> 
     blocks: list[tuple[slice, Array]] = []
     for first in tracked(range(0, len(voices), _VOICES_AT_ONCE), progress, "Comparing the voices"):
         rows = slice(first, first + _VOICES_AT_ONCE)
-        vectors = recipe.voice_vectors(voices[rows])
+        vectors = recipe.embeddings(voices[rows])
         blocks.append((rows, vectors))
         for columns, others in blocks:
             similarity[rows, columns] = vectors @ others.T
@@ -123,18 +123,18 @@ def _pieces(recognizer: Recognizer, library: Library, name: str) -> list[Voice]:
         parts.append(recipe.analyse(library.audio(take.id)[: _PIECES_EACH * PIECE_SECONDS * RATE])[:room])
     frames = Frames.join(parts)
     stretches = (frames[first : first + length] for first in range(0, len(frames) - length + 1, length))
-    return [recipe.sketch(stretch) for stretch in stretches if stretch.speech_seconds >= 1]
+    return [recipe.voice_of(stretch) for stretch in stretches if stretch.speech_seconds >= 1]
 
 
-def describe_pruning(voice: Voice) -> str:
+def describe_pruning(voice: MixtureModel) -> str:
     kept, count = int(voice.kept.sum()), len(voice.kept)
     return f"All {count:,} kept" if kept == count else f"{kept:,} of {count:,} kept, {count - kept:,} pruned"
 
 
-def ranked_mixtures(voice: Voice) -> tuple[Array, NDArray[np.bool_]]:
+def ranked_mixtures(voice: MixtureModel) -> tuple[Array, NDArray[np.bool_]]:
     """Each mixture's weight over the even share, and whether it was kept: the kept first, heaviest first."""
-    order = np.lexsort((-voice.mixture_weights, ~voice.kept))
-    return voice.mixture_weights[order] * len(order), voice.kept[order]
+    order = np.lexsort((-voice.weights, ~voice.kept))
+    return voice.weights[order] * len(order), voice.kept[order]
 
 
 def similarity_range(matrix: Array) -> tuple[float, float]:

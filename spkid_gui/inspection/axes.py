@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.outliers import corrupted
-from spkid_gui.recognition.recipe import Recipe
-from spkid_gui.recognition.robust_pca import RobustPca, fit_pca
+from spkid_gui.methods.robust_pca import RobustPca, corrupted, fit_pca
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.workspace.demo import conversation_path
 
 DEFAULT_OUTLIER_SHARE = 0.03
@@ -71,7 +70,9 @@ class AxesComparison:
 def sample_features(recipe: Recipe) -> Array:
     """Features (T, p) of speech frames from the synthetic demo conversation."""
     frames = recipe.analyse(read_audio(conversation_path()))
-    return np.random.default_rng(0).permutation(frames.features[frames.speech > 0.5])[:_SAMPLE_FRAMES]
+    return np.random.default_rng(0).permutation(recipe.pca_features(frames)[frames.speech > 0.5])[
+        :_SAMPLE_FRAMES
+    ]
 
 
 def compare_axes(features: Array, outlier_share: float = DEFAULT_OUTLIER_SHARE) -> AxesComparison:

@@ -7,11 +7,11 @@ from spkid_gui.audio.files import read_audio
 from spkid_gui.inspection.analysis import Noise, analyse
 from spkid_gui.inspection.clip import read_clip
 from spkid_gui.inspection.question import Question
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.paths import resource_path
 from spkid_gui.progress import Progress, part_of, silent, tracked
-from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
 
 _CLIPS_TRIED = 3
 _SNRS_TRIED_DB = 20, 15, 10, 5, 0

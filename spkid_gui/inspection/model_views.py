@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from spkid_gui.inspection.atlas import Atlas
 from spkid_gui.inspection.axes import AxesComparison
-from spkid_gui.recognition.robust_pca import RobustPca
+from spkid_gui.methods.robust_pca import RobustPca
 
 ModelPlot: TypeAlias = Literal["eigenvalues", "axes", "mixtures", "similarity", "map"]
 

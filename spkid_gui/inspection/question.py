@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from spkid_gui.inspection.analysis import Noise, analyse
 from spkid_gui.inspection.clip import Clip
 from spkid_gui.inspection.study import Inspection, Study
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import Weighting
 
 
 @dataclass(frozen=True)

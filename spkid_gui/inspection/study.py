@@ -9,10 +9,10 @@ import numpy as np
 from spkid_gui.dsp.units import Array
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection.analysis import Analysis
+from spkid_gui.methods.sdr import counted_weight, discrimination_rates
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
-from spkid_gui.recognition.discrimination import counted_weight, discrimination_rates, frame_evidence
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
 
 TOP_CANDIDATES = 3
 MOST_SHOWN = TOP_CANDIDATES + 2
@@ -113,7 +113,7 @@ class Study:
         return list(dict.fromkeys([self.true_speaker, *names]))[:MOST_CONTENDERS]
 
     def _evidence(self, weighting: Weighting, speakers: Sequence[str]) -> dict[str, Array]:
-        columns = frame_evidence(self.recognizer, self.analysis.frames, weighting, speakers).T
+        columns = self.recognizer.evidence(self.analysis.frames, weighting, speakers).T
         return dict(zip(speakers, columns, strict=True))
 
     def _outcome(

@@ -18,7 +18,7 @@ def frame_columns(inspection: Inspection) -> dict[str, Array]:
         "snr_db": frames.snr_db,
         "weight": inspection.weighted.weights,
         "speech": frames.speech,
-        "huber_weight": frames.inlier_weight,
+        "huber_weight": analysis.recipe.inlier_weights(frames),
         "outlier": analysis.outliers.astype(np.float32),
     }
     for band, snr_db in enumerate(frames.band_snr_db.T[1:], start=1):

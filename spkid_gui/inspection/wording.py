@@ -1,8 +1,8 @@
 """An inspection in words."""
 
 from spkid_gui.inspection.study import Inspection
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.recognition.decision import Decision, Verdict
-from spkid_gui.recognition.weighting import Shape, Weighting
 
 _VERDICTS = {Verdict.UNKNOWN: "Unknown", Verdict.TOO_SHORT: "Too short", Verdict.NO_SPEECH: "No speech"}
 

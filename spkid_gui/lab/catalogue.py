@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from spkid_gui.corpus.speakers import Corpus
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.experiments import evaluate, fit_weights, noise_sweep, outliers, ramp_grid, sdr
 from spkid_gui.lab.findings import Findings
-from spkid_gui.lab.speaker_sets import SpeakerSet
 from spkid_gui.lab.trials import NoiseLevel, Setup
 from spkid_gui.progress import Progress, silent
-from spkid_gui.recognition.recipes import RECIPE_NAMES, load_recipe
+from spkid_gui.recipes.registry import installed_recipes, load_recipe
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Experiment:
 
     def run(
         self,
-        speakers: SpeakerSet,
+        speakers: Corpus,
         recipe: str | None = None,
         *,
         background: Path | None = None,
@@ -99,7 +99,7 @@ EXPERIMENTS = {
     "evaluate": Experiment(
         "Evaluate",
         "How often is a recipe right, whom does it confuse, and can its confidence be trusted?",
-        RECIPE_NAMES,
+        tuple(installed_recipes()),
         False,
         evaluate.run,
     ),

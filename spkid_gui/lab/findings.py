@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.weighting import Weighting
+from spkid_gui.methods.snr_weighting import Weighting
 
 Cell: TypeAlias = str | int | float
 Ticks: TypeAlias = Mapping[float, str]

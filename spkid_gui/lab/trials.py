@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from spkid_gui.corpus.speakers import Corpus
 from spkid_gui.dsp.degradations import white_noise
 from spkid_gui.dsp.noise import TRACKED, KnownNoise, LeadingNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Array, Audio
-from spkid_gui.lab.speaker_sets import SpeakerSet
 from spkid_gui.progress import Progress, tracked
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
 
 NoiseLevel: TypeAlias = Literal["known", "tracked", "leading"]
@@ -31,7 +31,7 @@ _PAPERS_RATE = 8000
 
 @dataclass(frozen=True)
 class Setup:
-    speakers: SpeakerSet
+    speakers: Corpus
     recipe: Recipe
     seed: int = 0
     noise_level: NoiseLevel = "known"
@@ -39,7 +39,7 @@ class Setup:
     def enrolled(self, progress: Progress) -> Recognizer:
         names = tracked(self.speakers.names, progress, "Enrolling")
         return Recognizer(
-            self.recipe, {name: self.recipe.enrol(self.speakers.enrolment[name]) for name in names}
+            self.recipe, {name: self.recipe.enrol(self.speakers.recordings[name]) for name in names}
         )
 
     def in_noise(self, gains: Sequence[float], progress: Progress) -> Iterator[tuple[int, list[Frames]]]:

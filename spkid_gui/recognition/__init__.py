@@ -1,1 +1,1 @@
-"""From frames to names: robust PCA, mixtures, weighting, recipes and calibration."""
+"""From scores to answers: calibration, decisions, live tracking, diarisation and checks on takes."""

@@ -1,16 +1,14 @@
 """Turning scores into probabilities that hold for short clips and in noise."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.mixture import softmax
+from spkid_gui.methods.gmm import softmax
+from spkid_gui.recipes.frames import Frames
 
 _PRIOR_GROWTH = 0.4
-_ROSTER_SIZES = 1, 5, 25, 100
 
 
 def conditions_of(frames: Frames, weights: Array) -> Array:
@@ -34,53 +32,22 @@ def probabilities(log_odds: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """A rising curve from score to log-odds, whose log slope and offset are linear in the conditions.
+    """Logistic calibration: fuses K encoders' scores, and turns the result into a log-likelihood ratio.
 
-    It bends upwards, since strangers' scores thin out faster than a speaker's own.
+    Its log slope and its offset are linear in the C conditions. It bends upwards, since strangers' scores
+    thin out faster than a speaker's own.
     """
 
-    coefficients: Array  # (2C + 1,) for the log slope, then the offset, then the log of the bend
+    coefficients: Array  # (2C + K,) log slope, offset, the log of the bend, and each further score's weight
+
+    def fused(self, scores: Array) -> Array:
+        """The scores (K, ...) of the encoders as one."""
+        weights = self.coefficients[len(self.coefficients) - len(scores) + 1 :]
+        return scores[0] + np.tensordot(weights, scores[1:], 1).astype(scores.dtype)
 
     def log_odds(self, scores: Array, conditions: Array) -> Array:
-        """Scores (..., S) under conditions (..., C) to log p(clip | speaker) / p(clip | stranger)."""
-        log_slope, offset = np.split(conditions @ self.coefficients[:-1].reshape(2, -1).T, 2, axis=-1)
+        """Fused scores (..., S) under conditions (..., C) to log p(clip | speaker) / p(clip | stranger)."""
+        linear, (log_bend, *_) = np.split(self.coefficients, [2 * conditions.shape[-1]])
+        log_slope, offset = np.split(conditions @ linear.reshape(2, -1).T, 2, axis=-1)
         scaled = np.exp(log_slope) * scores
-        return scaled + np.exp(self.coefficients[-1]) * np.maximum(scaled, 0) ** 2 + offset
-
-
-@dataclass(frozen=True, eq=False)
-class Trials:
-    """N clips of known speakers, scored against the same S voices."""
-
-    scores: Array  # (N, S)
-    conditions: Array  # (N, C)
-    truth: Sequence[int]  # (N,) the column of each clip's speaker
-
-
-def fit_calibration(trial_sets: Sequence[Trials], rng: np.random.Generator) -> Calibration:
-    """The calibration that best predicts who spoke, on rosters of many sizes, with and without them."""
-    from scipy.optimize import minimize  # slow to import, and identifying never needs it
-
-    spread = np.concatenate([trials.scores.ravel() for trials in trial_sets]).std()
-    draws = []
-    for trials in trial_sets:
-        clips, voices = trials.scores.shape
-        order = rng.random((clips, voices))
-        order[np.arange(clips), trials.truth] = -1
-        shuffled = np.take_along_axis(trials.scores, order.argsort(axis=1), axis=1)  # the true speaker first
-        for size in sorted({min(size, voices - 1) for size in _ROSTER_SIZES}):
-            prior = enrolled_odds(size) / (1 + enrolled_odds(size))
-            draws.append((shuffled[:, :size], trials.conditions, 0, prior))
-            draws.append((shuffled[:, 1 : size + 1], trials.conditions, -1, 1 - prior))
-
-    def surprise(flat: Array) -> float:
-        calibration = Calibration(flat)
-        losses = [
-            -prior * np.log(probabilities(calibration.log_odds(scores, conditions))[:, answer]).mean()
-            for scores, conditions, answer, prior in draws
-        ]
-        return float(np.mean(losses) + 1e-3 * np.sum(flat[:-1].reshape(2, -1)[:, 1:] ** 2))
-
-    start = np.zeros(2 * trial_sets[0].conditions.shape[1] + 1)
-    start[0], start[-1] = -np.log(spread), -3
-    return Calibration(minimize(surprise, start, bounds=[(-20, 20)] * len(start)).x)
+        return scaled + np.exp(log_bend) * np.maximum(scaled, 0) ** 2 + offset

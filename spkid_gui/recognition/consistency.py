@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.diarisation.segmentation import segments
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
 
 _HEARD_SECONDS = 60  # of each take
@@ -23,7 +23,9 @@ _REFERENCE_SECONDS = 20.0  # of speech, to compare a take with
 _FEWEST_SECONDS = 2.0  # of speech, on each side of a comparison
 
 _OTHER_VOICE_LOG_ODDS = -3.0
-_RIVAL_HANDICAP = 8.0  # in log-odds: a full model beats a sketch, and the best of many gains by luck
+_RIVAL_HANDICAP = (
+    8.0  # in log-odds: a full model beats one without augmentation, and the best of many gains by luck
+)
 _TWO_VOICES_LOG_ODDS = 0.0  # higher, since the parts of one take share a day and a microphone
 _ENROLLED_CONFIDENCE = 0.995
 
@@ -101,7 +103,7 @@ def _likeness(recipe: Recipe, one: Sequence[Frames], other: Sequence[Frames]) ->
     shorter, longer = sorted((one, other), key=_seconds)
     if _seconds(shorter) < _FEWEST_SECONDS:
         return None
-    voice = recipe.sketch(Frames.join(longer))
+    voice = recipe.voice_of(Frames.join(longer))
     return float(Recognizer(recipe, {"": voice}).log_odds(Frames.join(shorter))[0])
 
 
@@ -136,7 +138,7 @@ def _has_two_voices(recipe: Recipe, take: Frames) -> bool:
     if len(parts) < 2:
         return False
     seconds = np.array([part.speech_seconds for part in parts])
-    vectors = recipe.voice_vectors([recipe.sketch(part) for part in parts])
+    vectors = recipe.embeddings([recipe.voice_of(part) for part in parts])
     centred = vectors - vectors.mean(axis=0)
     order = np.argsort(
         np.linalg.eigh(centred @ centred.T)[1][:, -1]

@@ -8,7 +8,7 @@ import numpy as np
 from spkid_gui.dsp.framing import Framing
 from spkid_gui.dsp.spectra import power_spectra, taper
 from spkid_gui.dsp.units import RATE, Array, Audio, decibels, power_ratio
-from spkid_gui.recognition.frames import Frames
+from spkid_gui.recipes.frames import Frames
 
 NOISY_SNR_DB = 10.0
 QUIET_LEVEL_DB = -55.0

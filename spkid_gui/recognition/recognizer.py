@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.calibration import conditions_of, probabilities
+from spkid_gui.methods.sdr import counted_weight
+from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recipes.encoder import Scorer
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe, Voice
+from spkid_gui.recognition.calibration import Calibration, conditions_of, probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Candidate, Decision, Verdict, confidence_needed
-from spkid_gui.recognition.frames import Frames
 from spkid_gui.recognition.quality import NOISY_SNR_DB
-from spkid_gui.recognition.recipe import Recipe, Scorer
-from spkid_gui.recognition.voice import Voice
-from spkid_gui.recognition.weighting import Weighting
 
 FAINTEST_SPEECH_SECONDS = 0.05
 SHORTEST_SPEECH_SECONDS = 0.2
@@ -27,6 +28,7 @@ class Recognizer:
         self.recipe = recipe
         self.voices = dict(voices)
         self.speakers = tuple(voices)
+        self._calibration = Calibration(recipe.calibration)
 
     def among(self, speakers: Iterable[str]) -> "Recognizer":
         """The same, with only those of `speakers` who are enrolled as candidates."""
@@ -34,9 +36,14 @@ class Recognizer:
 
     def scores(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(S,) in the order of `speakers`."""
+        return self._calibration.fused(self.encoder_scores(frames, weighting))
+
+    def encoder_scores(self, frames: Frames, weighting: Weighting | None = None) -> Array:
+        """(encoders, S) the scores that are fused."""
         if not self.speakers:
-            return np.empty(0, np.float32)
-        return self._scorer.scores(frames, self._weights(frames, weighting))
+            return np.empty((len(self.recipe.encoders), 0), np.float32)
+        weights = self._weights(frames, weighting)
+        return np.array([scorer.scores(frames.encodings[name], weights) for name, scorer in self._scorers])
 
     def terms(
         self, frames: Frames, weighting: Weighting | None = None, speakers: Sequence[str] | None = None
@@ -45,7 +52,17 @@ class Recognizer:
         columns = [self.speakers.index(name) for name in (self.speakers if speakers is None else speakers)]
         if not columns:
             return np.empty((len(frames), 0), np.float32)
-        return self._scorer.terms(frames, self._weights(frames, weighting), columns)
+        weights = self._weights(frames, weighting)
+        terms = [scorer.terms(frames.encodings[name], weights, columns) for name, scorer in self._scorers]
+        return self._calibration.fused(np.array(terms))
+
+    def evidence(self, frames: Frames, weighting: Weighting, speakers: Sequence[str] | None = None) -> Array:
+        """(T, speakers) each frame's term of the score, before the score is averaged over the weights.
+
+        For the papers' recipes this is `w log p(x | speaker)`, less a part that all speakers share.
+        """
+        terms = self.terms(frames, weighting, speakers)
+        return terms * counted_weight(terms, weighting(frames.snr_db))
 
     def log_odds(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(S,) calibrated: log p(frames | speaker) / p(frames | a stranger)."""
@@ -77,15 +94,19 @@ class Recognizer:
         return Decision(verdict, None, confidence, snr_db, seconds, candidates, reason)
 
     @cached_property
-    def _scorer(self) -> Scorer:
-        return self.recipe.scorer(list(self.voices.values()))
+    def _scorers(self) -> list[tuple[str, Scorer]]:
+        models = zip(*(voice.models for voice in self.voices.values()), strict=True)
+        return [(name, encoder.scorer(next(models))) for name, encoder in self.recipe.encoders.items()]
 
     def _weights(self, frames: Frames, weighting: Weighting | None) -> Array:
         return (weighting or self.recipe.default_weighting)(frames.band_snr_db)
 
     def _calibrated(self, scores: Array, frames: Frames, weighting: Weighting | None) -> Array:
         conditions = conditions_of(frames, self._weights(frames, weighting))
-        return self.recipe.log_odds(scores, conditions)
+        log_odds = self._calibration.log_odds(scores, conditions)
+        if self.recipe.scores_are_ratios:
+            return np.where(scores < 0, np.minimum(log_odds, 0), log_odds)
+        return log_odds
 
 
 def _doubt(snr_db: float, stranger: float) -> str:

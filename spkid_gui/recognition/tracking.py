@@ -1,6 +1,6 @@
 """Following who is speaking, live.
 
-Every step, the last moments of speech are scored against all the voices, and `_Contest` says where
+Every step, the last moments of speech are scored against all the voices, and `_ChangeDetector` says where
 the present voice took over. The decision then rests on all the speech since that point, so it comes
 quickly after a change and grows surer while one person goes on. A settled answer is renewed
 less often, which saves most of the cost of deciding.
@@ -13,12 +13,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from spkid_gui.dsp.units import Array
+from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recipes.frames import Frames
 from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision, Verdict, confidence_needed
-from spkid_gui.recognition.frames import Frames
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS, Recognizer
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS, Stranger, Talker, Turn
-from spkid_gui.recognition.weighting import Weighting
 
 STEP_SECONDS = 0.25
 
@@ -58,7 +58,7 @@ class _Step:
     pause_before: float
 
 
-class _Contest:
+class _ChangeDetector:
     """Viterbi's recursion over the speakers and a stranger, which remembers only each one's last change."""
 
     def __init__(self, voices: int) -> None:
@@ -119,7 +119,7 @@ class LiveTracker:
 
     def _begin_afresh(self) -> None:
         self._steps.clear()
-        self._contest = _Contest(len(self._recognizer.speakers))
+        self._changes = _ChangeDetector(len(self._recognizer.speakers))
         self._shown = self._recognizer.decide(self._recognizer.recipe.no_frames)
         self._put_off = 0  # steps for which another answer has been kept off show
         self._rested = 0  # steps since the last decision
@@ -143,7 +143,7 @@ class LiveTracker:
         steps, first = list(self._steps), 0
         if self._recognizer.speakers:
             glance = Frames.join([step.frames for step in steps[-_GLANCE_STEPS:]])
-            led_for = self._contest.advance(self._recognizer.log_odds(glance, weighting))
+            led_for = self._changes.advance(self._recognizer.log_odds(glance, weighting))
             first = _first_of_voice(steps, led_for)
         if self._is_settled(steps[first:], (weighting, caution)):
             self._rested += 1
@@ -161,7 +161,7 @@ class LiveTracker:
         shown = self._shown
         if self._rested >= _RESTING_STEPS or self._put_off or settings != self._settings:
             return False
-        leader = (*self._recognizer.speakers, None)[self._contest.leader]
+        leader = (*self._recognizer.speakers, None)[self._changes.leader]
         sure = shown.confidence >= _SURE if shown.speaker else shown.confidence < _PROMISING
         answered = shown.verdict in (Verdict.KNOWN, Verdict.UNKNOWN)
         return answered and sure and leader == shown.speaker and len(voice) > _GLANCE_STEPS

@@ -1,89 +1,116 @@
-"""Training background models from folders of recordings."""
+"""Training, calibrating and saving background models."""
 
+import hashlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from spkid_gui.audio.files import AudioFileError, read_audio
-from spkid_gui.audio.folders import Found, find_audio, find_speaker_folders
+import numpy as np
+from numpy.random import Generator
+
+from spkid_gui.corpus.speakers import Corpus, Recordings
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.lab.speaker_sets import folder_set
-from spkid_gui.progress import Progress, part_of, silent, tracked
-from spkid_gui.recognition.corpus import Corpus, TrialSet
-from spkid_gui.recognition.recipes import DEFAULT_RECIPE, save_recipe
-from spkid_gui.recognition.training import train_recipe
+from spkid_gui.progress import Progress, part_of, silent
+from spkid_gui.recipes.background import Background, save_background
+from spkid_gui.recipes.registry import definition
+from spkid_gui.training.calibration import fit_calibration, score_trials
+from spkid_gui.training.published import fit_rpca_gmm, fit_snr_gmm
+from spkid_gui.training.robust.background import fit_robust
 
-MOST_HOURS = 10
-_SHORTEST_SECONDS = 0.25
-_DEFAULT_RECIPE_COST = 20  # times that of a published recipe
+TRAINERS: dict[str, Callable[[Corpus, Generator, Progress], Background]] = {
+    "robust": fit_robust,
+    "rpca-gmm": fit_rpca_gmm,
+    "snr-gmm": fit_snr_gmm,
+}
+"""For each recipe that has a background model of its own, what fits it."""
 
-
-def read_corpus(
-    folder: Path, noise_folder: Path | None, warn: Callable[[str], None], progress: Progress = silent
-) -> Corpus:
-    """A speaker from each sub-folder. `warn` hears of everything that is left out."""
-    samples = 0
-
-    def read(found: Found) -> list[Audio]:
-        nonlocal samples
-        recordings = []
-        for entry in found.skipped:
-            warn(str(entry))
-        for path in found.files:
-            try:
-                audio = read_audio(path)
-            except AudioFileError as error:
-                warn(str(error))
-                continue
-            if (samples := samples + len(audio)) > MOST_HOURS * 3600 * RATE:
-                raise SpkidError(
-                    f"A background model takes at most {MOST_HOURS} hours. Use fewer recordings."
-                )
-            if len(audio) < _SHORTEST_SECONDS * RATE or not audio.any():
-                warn(f"Skipped {path}: silent, or too short.")
-            else:
-                recordings.append(audio)
-        return recordings
-
-    folders, skipped = find_speaker_folders(folder)
-    read(Found(skipped=skipped))
-    noises = read(find_audio(noise_folder)) if noise_folder else []
-    if noise_folder and not noises:
-        raise SpkidError(f"{noise_folder} holds no recording of noise that can be read.")
-    speakers = {
-        name: read(folders[name]) for name in tracked(list(folders), progress, "Reading the recordings")
-    }
-    return Corpus({name: recordings for name, recordings in speakers.items() if recordings}, noises)
+FEWEST_SPEAKERS = 20
+FEWEST_MINUTES = 10
+_HELD_OUT_SECONDS = 10  # the least that a speaker needs to be split into enrolment and test
+_MOST_HELD_OUT = 60
+_COSTS = {"robust": 20}  # times that of a published recipe
 
 
-def read_trials(folder: Path) -> TrialSet:
-    """Every second speaker of a set as the Lab reads it, which leaves the others to check the result on."""
-    speakers = folder_set(folder)
-    chosen = list(enumerate(speakers.names))[::2]
-    if len(chosen) < 2:
-        raise SpkidError(f"Calibrating needs three speakers or more, and {folder} has {len(speakers.names)}.")
-    return TrialSet(
-        {name: speakers.enrolment[name] for _, name in chosen},
-        {name: [clip for truth, clip in speakers.tests if truth == column] for column, name in chosen},
-    )
-
-
-def train_background(
+def train_backgrounds(
     corpus: Corpus,
     recipes: Sequence[str],
     out: Path,
-    trial_sets: Sequence[TrialSet] = (),
+    trial_sets: Sequence[Corpus] = (),
     seed: int = 0,
     progress: Progress = silent,
 ) -> list[Path]:
-    """Train, calibrate and save a model for each recipe. Returns the files."""
+    """Save a model for each recipe, calibrated on `trial_sets` or else on held-out speakers."""
     try:
         out.mkdir(parents=True, exist_ok=True)  # before the work, not after it
     except OSError as error:
         raise SpkidError(f"Cannot write in {out}: {error.strerror}. Choose another folder.") from error
-    costs = [_DEFAULT_RECIPE_COST if name == DEFAULT_RECIPE else 1 for name in recipes]
+    _require_enough(corpus.recordings)
+    ends = np.cumsum([0, *(_COSTS.get(name, 1) for name in recipes)])
     paths = []
-    for index, name in enumerate(recipes):
-        stage = part_of(progress, sum(costs[:index]) / sum(costs), sum(costs[: index + 1]) / sum(costs))
-        paths.append(save_recipe(train_recipe(name, corpus, trial_sets, seed, stage), out))
+    for name, start, end in zip(recipes, ends / ends[-1], ends[1:] / ends[-1], strict=False):
+        background = _train(name, corpus, trial_sets, seed, part_of(progress, start, end))
+        paths.append(save_background(background, out / f"{name}.npz"))
     return paths
+
+
+def every_second_speaker(corpus: Corpus) -> Corpus:
+    """Those to calibrate on, which leaves the others to check the result on."""
+    if len(corpus.names) < 3:
+        raise SpkidError(
+            f"Calibrating needs three speakers or more, and {corpus.title} has {len(corpus.names)}."
+        )
+    tests = [(column // 2, clip) for column, clip in corpus.tests if column % 2 == 0]
+    return Corpus(corpus.title, {name: corpus.recordings[name] for name in corpus.names[::2]}, tests)
+
+
+def _train(
+    name: str, corpus: Corpus, trial_sets: Sequence[Corpus], seed: int, progress: Progress
+) -> Background:
+    rng = np.random.default_rng(seed)
+    if not trial_sets:
+        corpus, held_out = _hold_out(corpus, rng)
+        trial_sets = [held_out]
+    background = dict(TRAINERS[name](corpus, rng, part_of(progress, 0, 0.85)))
+    background["digest"] = np.array(_digest(background))
+    recipe = definition(name).build(background | {"calibration": np.empty(0)})
+    rng, stages = np.random.default_rng(seed), np.linspace(0.85, 1, len(trial_sets) + 1)
+    trials = [
+        score_trials(recipe, trial_set, corpus.noises, rng, part_of(progress, *stages[index : index + 2]))
+        for index, trial_set in enumerate(trial_sets)
+    ]
+    return background | {"calibration": fit_calibration(trials, rng).coefficients}
+
+
+def _seconds(recordings: Sequence[Audio]) -> float:
+    return sum(map(len, recordings)) / RATE
+
+
+def _require_enough(speakers: Recordings) -> None:
+    minutes = sum(map(_seconds, speakers.values())) / 60
+    usable = sum(_seconds(recordings) >= _HELD_OUT_SECONDS for recordings in speakers.values())
+    if usable < FEWEST_SPEAKERS or minutes < FEWEST_MINUTES:
+        raise SpkidError(
+            f"A background model needs {FEWEST_SPEAKERS} speakers with {_HELD_OUT_SECONDS} s each, and "
+            f"{FEWEST_MINUTES} minutes in all. These recordings have {usable} such speakers and "
+            f"{minutes:.1f} minutes. Add more, with a sub-folder for each speaker."
+        )
+
+
+def _hold_out(corpus: Corpus, rng: Generator) -> tuple[Corpus, Corpus]:
+    """Set a third of the speakers aside: the first half of their speech enrols, and the rest tests."""
+    usable = [name for name, audio in corpus.recordings.items() if _seconds(audio) >= _HELD_OUT_SECONDS]
+    enrolment, tests = {}, []
+    for column, name in enumerate(rng.permutation(usable)[: min(len(usable) // 3, _MOST_HELD_OUT)].tolist()):
+        first, second = np.array_split(np.concatenate(corpus.recordings[name]), 2)
+        enrolment[name] = [first[: 30 * RATE]]
+        tests += [(column, clip) for clip in np.array_split(second, len(second) // (3 * RATE))[:20]]
+    rest = {name: audio for name, audio in corpus.recordings.items() if name not in enrolment}
+    return replace(corpus, recordings=rest), Corpus(corpus.title, enrolment, tests)
+
+
+def _digest(background: Background) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(background):
+        digest.update(name.encode() + background[name].tobytes())
+    return digest.hexdigest()[:16]

@@ -9,8 +9,8 @@ from typing import cast, get_args
 from PySide6.QtCore import QSettings
 
 from spkid_gui.engine.settings import Settings
-from spkid_gui.recognition.recipes import RECIPE_NAMES
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape, Weighting
+from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.ui.theme import Appearance
 
 
@@ -31,7 +31,7 @@ def load_settings(preferences: QSettings) -> Settings:
     default = Settings()
     recipe, background = _text(preferences, "engine/recipe"), _text(preferences, "engine/background")
     return Settings(
-        recipe=recipe if recipe in RECIPE_NAMES else default.recipe,
+        recipe=recipe if recipe in RECIPES else default.recipe,
         background=Path(background) if background else None,
         weighting=_weighting(_text(preferences, "engine/weighting")),
         caution=_fraction(_text(preferences, "engine/caution"), default.caution),

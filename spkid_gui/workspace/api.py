@@ -12,8 +12,8 @@ from spkid_gui.audio.conversion import Converter
 from spkid_gui.audio.files import MAX_CHANNELS, MAX_RATE, MIN_RATE, AnyPath, read_blocks
 from spkid_gui.dsp.units import Audio
 from spkid_gui.errors import SpkidError
+from spkid_gui.recipes.registry import DEFAULT_RECIPE
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
-from spkid_gui.recognition.recipes import DEFAULT_RECIPE
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace import clips
 from spkid_gui.workspace.enrolment import Enrolment

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from spkid_gui.audio.conversion import NO_AUDIO
 from spkid_gui.audio.files import AnyPath, duration_of, read_blocks
 from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.progress import Progress
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision, Verdict
-from spkid_gui.recognition.frames import Frames
 from spkid_gui.recognition.quality import CLIPPED_SHARE, NARROW_BAND_HZ, bandwidth_hz, clipped_share
-from spkid_gui.recognition.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import Weighting
 
 HELD_SECONDS = 60.0
 """A recording up to this long is judged on every frame; a longer one on an even sample of its speech."""

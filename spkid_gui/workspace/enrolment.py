@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from spkid_gui.audio.files import AnyPath, AudioFileError, read_audio
-from spkid_gui.audio.folders import find_audio
+from spkid_gui.corpus.folders import find_audio
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, tracked
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS
 from spkid_gui.storage.records import NewTake, Take
 from spkid_gui.workspace.clips import blocks_of, summarise

@@ -8,8 +8,7 @@ import numpy as np
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of, tracked
-from spkid_gui.recognition.recipe import Recipe
-from spkid_gui.recognition.voice import Voice
+from spkid_gui.recipes.recipe import Recipe, Voice
 from spkid_gui.storage.database import LibraryError
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker

@@ -10,9 +10,9 @@ from spkid_gui.audio.files import AnyPath
 from spkid_gui.dsp.units import Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, silent, tracked
+from spkid_gui.recipes.recipe import Recipe
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, load_recipe
 from spkid_gui.recognition.consistency import TakeWarning, check_takes
-from spkid_gui.recognition.recipe import Recipe
-from spkid_gui.recognition.recipes import DEFAULT_RECIPE, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_name

@@ -5,7 +5,7 @@ import soxr
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.recognition.robust.learning import background
+from spkid_gui.training.robust import background
 from tests.cli.running import run_spkid
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.inspection.clip import read_clip
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 
 

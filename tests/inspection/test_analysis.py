@@ -6,7 +6,7 @@ from spkid_gui.dsp.units import RATE, decibels
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection.analysis import Noise, analyse
 from spkid_gui.inspection.clip import Clip
-from spkid_gui.recognition.recipes import RECIPE_NAMES, load_recipe
+from spkid_gui.recipes.registry import RECIPES, load_recipe
 
 HUM = Clip("hum", np.sin(np.arange(RATE // 2, dtype=np.float32) * np.pi / 80))
 
@@ -39,7 +39,7 @@ def test_leading_frames_mislead_when_they_hold_speech(clip):
     assert snr_db[0] < snr_db[1] - 5
 
 
-@pytest.mark.parametrize("name", RECIPE_NAMES)
+@pytest.mark.parametrize("name", RECIPES)
 def test_frames_and_spectra_are_drawn_where_the_sound_is(name):
     audio = 1e-4 * np.random.default_rng(0).standard_normal(2 * RATE, np.float32)
     audio[RATE - 20 : RATE + 20] += 0.5 * np.sin(np.arange(40) / 2)

@@ -4,9 +4,9 @@ import pytest
 from spkid_gui.inspection import atlas as atlas_module
 from spkid_gui.inspection.atlas import MOST_IN_MATRIX, chart_voices, layout, ranked_mixtures
 from spkid_gui.inspection.axes import Ellipse, compare_axes, sample_features
-from spkid_gui.recognition.recipes import RECIPE_NAMES, load_recipe
+from spkid_gui.recipes.encoder import MixtureModel
+from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.voice import Voice
 from spkid_gui.storage.library import Library
 from tests.libraries import enrolled_library
 
@@ -30,7 +30,7 @@ def test_an_ellipse_knows_its_turn_and_growth():
     assert Ellipse.around(turned).distortion(Ellipse.around(points)) == "turned 10.0°, area +300%"
 
 
-@pytest.mark.parametrize("name", RECIPE_NAMES)
+@pytest.mark.parametrize("name", RECIPES)
 def test_pieces_of_takes_lie_nearest_their_own_speaker(tmp_path, recognizer_for, name):
     atlas = chart_voices(recognizer_for(name), Library(enrolled_library(tmp_path)))
     nearest = np.linalg.norm(atlas.piece_positions[:, None] - atlas.positions, axis=2).argmin(axis=1)
@@ -42,7 +42,7 @@ def test_a_crowd_shows_the_chosen_speakers_neighbours(tmp_path, demo, recognizer
     recipe, voices = recognizer_for().recipe, recognizer_for().voices
     crowd = {f"{name[0]}{number}": voices[name] for number in range(15) for name in demo.names}
     atlas = chart_voices(Recognizer(recipe, crowd), Library(tmp_path))
-    vectors = recipe.voice_vectors(list(crowd.values()))
+    vectors = recipe.embeddings(list(crowd.values()))
     np.testing.assert_allclose(atlas.similarity, vectors @ vectors.T, atol=1e-4)
     names, matrix = atlas.matrix("B9")
     assert names[0] == "B9" and {name[0] for name in names} == {"B"}
@@ -62,6 +62,6 @@ def test_voices_that_are_equally_unlike_are_apart(count):
 
 
 def test_mixtures_are_ranked_with_the_pruned_last():
-    voice = Voice(np.array([0.1, 0.5, 0.0, 0.4]), np.array([True, True, False, True]), b"")
+    voice = MixtureModel(np.array([0.1, 0.5, 0.0, 0.4]), np.array([True, True, False, True]), b"")
     weights, kept = ranked_mixtures(voice)
     assert weights.tolist() == [2, 1.6, 0.4, 0] and kept.tolist() == [True, True, True, False]

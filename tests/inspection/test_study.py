@@ -15,9 +15,9 @@ from spkid_gui.inspection.question import Inspector, Question
 from spkid_gui.inspection.study import MOST_CONTENDERS, averaged
 from spkid_gui.inspection.table import frames_csv
 from spkid_gui.inspection.wording import what_weighting_did
-from spkid_gui.recognition.recipes import RECIPE_NAMES, load_recipe
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
+from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
 
 RAMP = Weighting(lower_db=5, upper_db=15)
 
@@ -31,7 +31,7 @@ def inspect(question, **changes):
     return Inspector().inspect(replace(question, **changes))
 
 
-@pytest.mark.parametrize("name", RECIPE_NAMES)
+@pytest.mark.parametrize("name", RECIPES)
 def test_the_totals_end_at_the_scores_of_the_real_decisions(question, recognizer_for, name):
     recognizer = recognizer_for(name)
     inspection = inspect(question, recognizer=recognizer)
@@ -77,7 +77,7 @@ def test_in_a_crowd_the_true_speaker_is_shown_however_low_they_rank(question, de
     assert inspection.speakers[-1] == "Bo" and inspection.contenders == MOST_CONTENDERS
 
 
-@pytest.mark.parametrize("name", RECIPE_NAMES)
+@pytest.mark.parametrize("name", RECIPES)
 @pytest.mark.parametrize("enrolled", [0, 1, 2])
 @pytest.mark.parametrize("sound", ["speech", "silence", "brief", "no weight"])
 def test_the_edges_give_finite_tables(question, demo, recognizer_for, name, enrolled, sound):

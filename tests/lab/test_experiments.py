@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from spkid_gui.corpus.speakers import demo_set
 from spkid_gui.dsp.units import RATE
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.experiments.fit_weights import learn_heights
 from spkid_gui.lab.experiments.ramp_grid import RAMPS
-from spkid_gui.lab.speaker_sets import demo_set
 from spkid_gui.lab.statistics import percent
 from spkid_gui.lab.trials import GAINS, MIDDLE_GAIN, Setup, wins
 from spkid_gui.progress import Cancelled, silent
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 
 
 @pytest.fixture(scope="module")

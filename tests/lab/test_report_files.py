@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from spkid_gui.corpus.speakers import demo_set
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.report_files import prepare_folder, write_report
-from spkid_gui.lab.speaker_sets import demo_set
 
 NAMES = "<b>x</b> $a_{$ 홍", "=1+1"
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from spkid_gui.recognition.recipes import RECIPE_NAMES
+from spkid_gui.recipes.registry import RECIPES
 
 PROGRAM = os.environ["SPKID_PROGRAM"]
 
@@ -48,7 +48,7 @@ def test_it_brings_its_own_resources(pytestconfig):
     assert str(pytestconfig.rootpath) not in report
 
 
-@pytest.mark.parametrize("recipe", RECIPE_NAMES)
+@pytest.mark.parametrize("recipe", RECIPES)
 def test_each_recipe_identifies(demo, recipe):
     result = json.loads(spkid("identify", demo.clips(demo.bo)[0], "--json", "--recipe", recipe))
     assert result["candidates"][0]["speaker"] == demo.bo

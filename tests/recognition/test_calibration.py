@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from spkid_gui.recognition.calibration import Trials, enrolled_odds, fit_calibration, probabilities
+from spkid_gui.recognition.calibration import enrolled_odds, probabilities
 from spkid_gui.recognition.decision import confidence_needed, describe_caution
+from spkid_gui.training.calibration import Trials, fit_calibration
 
 
 def test_with_no_evidence_the_prior_remains():
@@ -17,7 +18,7 @@ def test_it_recovers_the_log_odds_of_scores_whose_law_is_known():
     noisy, truth = rng.integers(2, size=3000), rng.integers(8, size=3000)
     scores = rng.standard_normal((3000, 8))
     scores[np.arange(3000), truth] += np.where(noisy, 1.5, 3)
-    calibration = fit_calibration([Trials(scores, np.column_stack([np.ones(3000), noisy]), truth)], rng)
+    calibration = fit_calibration([Trials(scores[None], np.column_stack([np.ones(3000), noisy]), truth)], rng)
     grid = np.array([1.0, 2, 3])
     for is_noisy, gap in (0, 3), (1, 1.5):
         assert calibration.log_odds(grid, np.array([1, is_noisy])) == pytest.approx(

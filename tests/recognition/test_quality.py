@@ -3,8 +3,8 @@ import pytest
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.degradations import band_limited, noise_at_snr, pink_noise
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.quality import Problem, assess
-from spkid_gui.recognition.recipes import load_recipe
 
 
 def hiss(audio, snr_db):

@@ -8,10 +8,10 @@ import pytest
 
 from spkid_gui.dsp.degradations import pink_noise
 from spkid_gui.dsp.units import RATE
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.decision import Verdict
 from spkid_gui.recognition.tracking import LiveTracker
 from spkid_gui.recognition.turns import Stranger, talk_times
-from spkid_gui.recognition.weighting import Weighting
 from tests.talking import ADA, BO, clips, demo_conversation, demo_recognizer, in_order, silence, talker_at
 
 

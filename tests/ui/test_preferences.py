@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from spkid_gui.engine.settings import AddedNoise, Settings
-from spkid_gui.recognition.weighting import UNWEIGHTED, Shape, Weighting
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.ui.preferences import load_appearance, load_settings, save_settings
 
 

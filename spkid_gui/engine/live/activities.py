@@ -14,7 +14,7 @@ from spkid_gui.engine.live.listener import Listener
 from spkid_gui.engine.live.player import Player
 from spkid_gui.engine.live.recorder import Recorder
 from spkid_gui.engine.settings import Settings
-from spkid_gui.recognition.recipes import load_recipe
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 
 

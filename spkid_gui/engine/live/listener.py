@@ -8,8 +8,8 @@ from spkid_gui.engine.events import Emit
 from spkid_gui.engine.live.history import History
 from spkid_gui.engine.live.noise_mixer import NoiseMixer
 from spkid_gui.engine.settings import Settings
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.tracking import LiveTracker
 

@@ -7,9 +7,9 @@ from spkid_gui.engine import events
 from spkid_gui.engine.commands import StartRecording
 from spkid_gui.engine.events import Emit
 from spkid_gui.engine.live.history import History
-from spkid_gui.recognition.frames import Frames
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.quality import assess
-from spkid_gui.recognition.recipes import load_recipe
 
 LONGEST_SECONDS = 600
 """A recording that was forgotten ends here."""
@@ -61,4 +61,4 @@ class Recorder:
 
 def _levels_only(frames: Frames) -> Frames:
     """Without the features, which are nearly all of their size."""
-    return replace(frames, features=frames.features[:, :0], encoded=())
+    return replace(frames, encodings={})

@@ -9,7 +9,7 @@ from spkid_gui.inspection.figures.shared import colour_of, heading, shortened
 from spkid_gui.inspection.study import Inspection, Outcome
 from spkid_gui.inspection.wording import answer, conditions
 from spkid_gui.lab.figures import INK, MUTED, RULE
-from spkid_gui.recognition.discrimination import snr_correlation, snr_profile
+from spkid_gui.methods.sdr import snr_correlation, snr_profile
 
 SIZE = 10, 6
 

@@ -13,7 +13,7 @@ from spkid_gui.inspection.figures.shared import colour_of, heading, shortened
 from spkid_gui.inspection.study import Inspection, averaged
 from spkid_gui.inspection.wording import conditions
 from spkid_gui.lab.figures import COLOURS, INK, MUTED
-from spkid_gui.recognition.weighting import Shape
+from spkid_gui.methods.snr_weighting import Shape
 
 SIZE = 10, 10
 _WAVEFORM_COLUMNS = 2000

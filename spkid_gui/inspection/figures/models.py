@@ -17,8 +17,8 @@ from spkid_gui.inspection.axes import AxesComparison, describe_cut
 from spkid_gui.inspection.figures.shared import shortened
 from spkid_gui.inspection.model_views import ModelPlot, ModelViews
 from spkid_gui.lab.figures import COLOURS, INK, MUTED
-from spkid_gui.recognition.robust_pca import RobustPca
-from spkid_gui.recognition.voice import Voice
+from spkid_gui.methods.robust_pca import RobustPca
+from spkid_gui.recipes.encoder import MixtureModel
 
 SIZE = 5.5, 4.2
 _MOST_WITH_VALUES = 8
@@ -33,7 +33,10 @@ def draw(axes: Axes, views: ModelViews, plot: ModelPlot) -> None:
         case "axes" if views.comparison:
             draw_axes(axes, views.comparison)
         case "mixtures" if views.atlas:
-            draw_mixtures(axes, views.speaker, views.atlas.recognizer.voices[views.speaker])
+            if mixtures := views.atlas.recognizer.recipe.mixtures(
+                views.atlas.recognizer.voices[views.speaker]
+            ):
+                draw_mixtures(axes, views.speaker, mixtures)
         case "similarity" if views.atlas:
             draw_similarity(axes, views.atlas, views.speaker)
         case "map" if views.atlas:
@@ -65,7 +68,7 @@ def draw_axes(axes: Axes, comparison: AxesComparison) -> None:
     axes.legend(loc="lower right", frameon=True, edgecolor="none", fontsize="small")
 
 
-def draw_mixtures(axes: Axes, speaker: str, voice: Voice) -> None:
+def draw_mixtures(axes: Axes, speaker: str, voice: MixtureModel) -> None:
     weights, kept = ranked_mixtures(voice)
     numbers, count = 1 + np.arange(len(kept)), int(kept.sum())
     if len(kept) <= _MOST_BARS:

@@ -7,10 +7,9 @@ from spkid_gui.dsp.units import Array
 from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table
 from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent
 from spkid_gui.lab.trials import GAINS, Setup, wins
+from spkid_gui.methods.gmm import softmax
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.discrimination import frame_evidence
-from spkid_gui.recognition.mixture import softmax
-from spkid_gui.recognition.weighting import UNWEIGHTED, Shape, Weighting
 
 KNOTS_DB = np.arange(-5.0, 36, 5)
 """The paper's ramp bends only at these, so it is one of the curves that can be learnt."""
@@ -122,7 +121,7 @@ def _evidence_at_knots(setup: Setup, progress: Progress) -> tuple[Array, NDArray
         shares = [np.stack([tent(frames.snr_db) for tent in tents]) for frames in heard]
         evidence.append(
             [
-                share @ frame_evidence(recognizer, frames, UNWEIGHTED)
+                share @ recognizer.evidence(frames, UNWEIGHTED)
                 for share, frames in zip(shares, heard, strict=True)
             ]
         )

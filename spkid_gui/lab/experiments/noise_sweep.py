@@ -5,8 +5,8 @@ import numpy as np
 from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table
 from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent
 from spkid_gui.lab.trials import GAINS, Setup, wins
+from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.weighting import UNWEIGHTED
 
 PAPERS_POINTS_GAINED = {0.005: 4.3, 0.01: 7.2, 0.025: 11.0}
 """The first and last are in the paper's text. The other is from its table 2: 88.2 against 81.0."""

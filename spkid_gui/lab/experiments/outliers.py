@@ -8,16 +8,21 @@ from typing import cast
 
 import numpy as np
 
-from spkid_gui.dsp.units import Array
+from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table
 from spkid_gui.lab.statistics import percent
 from spkid_gui.lab.trials import Setup, wins
+from spkid_gui.methods.robust_pca import OUTLIER_SPREAD, RobustPca, corrupted
 from spkid_gui.progress import Progress, part_of, tracked
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.outliers import OUTLIER_SPREAD, corrupted
-from spkid_gui.recognition.published import utterance_features
-from spkid_gui.recognition.robust_pca import RobustPca
-from spkid_gui.recognition.rpca_gmm import PRUNE_BELOW, RpcaGmmRecipe, SpeakerTrainer, principal_axes
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.published import GmmScorer, utterance_features
+from spkid_gui.recipes.rpca_gmm import (
+    PRUNE_BELOW,
+    RpcaGmmEncoder,
+    SpeakerTrainer,
+    diagonal_mixture,
+    principal_axes,
+)
 
 OUTLIER_PERCENTS = 0, 3, 5
 PAPERS_TABLE = Table(
@@ -134,12 +139,18 @@ def run(setup: Setup, progress: Progress) -> Findings:
 
 
 def _material(setup: Setup, progress: Progress) -> Material:
-    recipe, speakers = cast(RpcaGmmRecipe, setup.recipe), setup.speakers
-    takes = tracked(list(speakers.enrolment.values()), part_of(progress, 0, 0.4), "Analysing")
-    enrolment = [utterance_features(Frames.join([recipe.analyse(take) for take in each])) for each in takes]
+    recipe, speakers = setup.recipe, setup.speakers
+
+    def features(*recordings: Audio) -> Array:
+        return utterance_features(Frames.join([*map(recipe.analyse, recordings)]).encodings["gmm"])
+
+    takes = tracked(list(speakers.recordings.values()), part_of(progress, 0, 0.4), "Analysing")
+    enrolment = [features(*each) for each in takes]
     clips = tracked(speakers.tests, part_of(progress, 0.4, 1), "Analysing")
     return Material(
-        recipe.background_sample, enrolment, [utterance_features(recipe.analyse(clip)) for _, clip in clips]
+        cast(RpcaGmmEncoder, recipe.encoders["gmm"]).background_sample,
+        enrolment,
+        [features(clip) for _, clip in clips],
     )
 
 
@@ -151,10 +162,10 @@ def _measure(
     trainer = SpeakerTrainer.fit(pca, spoilt.background, np.random.default_rng(setup.seed))
     began = time.thread_time()
     enrolment = tracked(spoilt.enrolment, part_of(progress, 0, 0.4), activity)
-    voices = [trainer.voice(features, method.prune_below) for features in enrolment]
+    voices = [trainer.model(features, method.prune_below) for features in enrolment]
     seconds = time.thread_time() - began
 
-    bank, outcomes = cast(RpcaGmmRecipe, setup.recipe).bank(voices), []
+    bank, outcomes = GmmScorer(voices, diagonal_mixture), []
     for clip, (speaker, _) in enumerate(tracked(setup.speakers.tests, part_of(progress, 0.4, 1), activity)):
         intact, changed = clean.tests[clip], spoilt.tests[clip]
         terms = bank.log_likelihoods(pca.project(intact))

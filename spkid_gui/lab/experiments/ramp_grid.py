@@ -5,9 +5,8 @@ import numpy as np
 from spkid_gui.lab.findings import Findings, Headline, HeatMap, Table
 from spkid_gui.lab.statistics import percent
 from spkid_gui.lab.trials import MIDDLE_GAIN, Setup, wins
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.discrimination import frame_evidence
-from spkid_gui.recognition.weighting import UNWEIGHTED, Shape, Weighting
 
 LOWER_LIMITS_DB = 0, 5, 10, 15, 20
 UPPER_LIMITS_DB = 0, 5, 10, 15, 20, 25, 30, 35
@@ -24,7 +23,7 @@ def run(setup: Setup, progress: Progress) -> Findings:
     outcomes = []
     for speaker, (frames,) in setup.in_noise([MIDDLE_GAIN], part_of(progress, 0.3, 1)):
         weights = np.stack([weighting(frames.snr_db) for weighting in (UNWEIGHTED, *ramps)])
-        outcomes.append(wins(weights @ frame_evidence(recognizer, frames, UNWEIGHTED), speaker))
+        outcomes.append(wins(weights @ recognizer.evidence(frames, UNWEIGHTED), speaker))
     unweighted, *shares = map(percent, np.mean(outcomes, axis=0))
     accuracy = dict(zip(ramps, shares, strict=True))
 

@@ -7,14 +7,13 @@ import numpy as np
 from spkid_gui.dsp.units import Array
 from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table, name_ticks
 from spkid_gui.lab.trials import MIDDLE_GAIN, Setup
-from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.discrimination import (
+from spkid_gui.methods.sdr import (
     discrimination_rates,
-    frame_evidence,
     snr_correlation,
     snr_profile,
 )
-from spkid_gui.recognition.weighting import UNWEIGHTED
+from spkid_gui.methods.snr_weighting import UNWEIGHTED
+from spkid_gui.progress import Progress, part_of
 
 PAPERS_CORRELATION = 0.3
 _FEWEST_FRAMES_IN_A_BIN = 30
@@ -77,7 +76,7 @@ def _frames_by_speaker(setup: Setup, progress: Progress) -> dict[str, Array]:
     clips = defaultdict(list)
     for speaker, (frames,) in setup.in_noise([MIDDLE_GAIN], part_of(progress, 0.3, 1)):
         rates = [
-            discrimination_rates(frame_evidence(recognizer, frames, weighting), speaker)
+            discrimination_rates(recognizer.evidence(frames, weighting), speaker)
             for weighting in (UNWEIGHTED, setup.recipe.default_weighting)
         ]
         clips[recognizer.speakers[speaker]].append(np.stack([frames.snr_db, *rates]))

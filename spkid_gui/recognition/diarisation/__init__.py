@@ -7,15 +7,15 @@ voices and handed to `clustering`, and then its frames are dropped. At the end, 
 from collections.abc import Iterable, Iterator
 
 from spkid_gui.dsp.units import Audio
+from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
 from spkid_gui.recognition.diarisation.clustering import Clusters
 from spkid_gui.recognition.diarisation.naming import Evidence, named_turns
 from spkid_gui.recognition.diarisation.segmentation import segments
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
 from spkid_gui.recognition.recognizer import SHORTEST_SPEECH_SECONDS, Recognizer
 from spkid_gui.recognition.turns import Turn
-from spkid_gui.recognition.weighting import Weighting
 
 
 def diarise(

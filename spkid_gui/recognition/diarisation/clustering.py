@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.frames import Frames
-from spkid_gui.recognition.recipe import Recipe
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 
 _MOST_CLUSTERS = 64
 _YARDSTICK_SECONDS = 120.0  # of speech, to learn how alike one voice is to itself
@@ -76,7 +76,7 @@ class Clusters:
         return self._halves_seconds / self._halves_product if self._halves_product > 0 else 0.0
 
     def _vectors(self, *stretches: Frames) -> Array:
-        return self._recipe.voice_vectors([self._recipe.sketch(frames) for frames in stretches])
+        return self._recipe.embeddings([self._recipe.voice_of(frames) for frames in stretches])
 
     def _measure_halves(self, frames: Frames) -> None:
         first, second = frames[: len(frames) // 2], frames[len(frames) // 2 :]

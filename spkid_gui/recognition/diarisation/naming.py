@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
+from spkid_gui.methods.gmm import softmax
 from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.decision import confidence_needed
 from spkid_gui.recognition.diarisation.clustering import Clusters
-from spkid_gui.recognition.mixture import softmax
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS, Stranger, Turn, joined
 
 _CONTENDERS = 5  # speakers whose log-odds a segment keeps

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.frames import Frames
+from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recipes.frames import Frames
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS
-from spkid_gui.recognition.weighting import Weighting
 
 _STRETCH_SECONDS = 20.0  # cut at a time
 _BLOCK_SECONDS = 0.1
@@ -22,7 +22,6 @@ _LONGEST_BLOCKS = 50
 _DOUBT_BLOCKS = 10  # added to every length, so that one odd syllable gains little
 _SPOKEN_SHARE = 0.2  # of a block's frames
 _ANCHORS = 8
-_FEATURES = 20  # the leading ones: the cepstra, without their deltas
 _CUT_COST = 14.0
 _PAUSE_DISCOUNT = 7.0  # off the cost, in a full pause
 _FULL_PAUSE_SECONDS = 0.3
@@ -90,7 +89,7 @@ def _cut(frames: Frames, recognizer: Recognizer, weighting: Weighting | None) ->
         return []
     pauses = (np.diff(spoken, prepend=spoken[0] - 1) - 1) * size * frames.hop_seconds
 
-    features = frames.features[:, :_FEATURES]
+    features = recognizer.recipe.change_features(frames)
     features = (features - np.average(features, axis=0, weights=frames.speech)) * frames.speech[:, None]
     parts = [_standardised(np.add.reduceat(features, edges)[spoken], speech[spoken])]
     if recognizer.speakers:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout
 
 from spkid_gui import __version__
 from spkid_gui.engine import events
+from spkid_gui.recipes.registry import definition
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, describe_caution
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
@@ -19,12 +20,6 @@ from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text
 
 _CAUTION_STEPS = 20
-
-_RECIPES = {
-    "robust": "The default, and the most accurate, above all in noise.",
-    "rpca-gmm": "Lee and Lee's robust PCA with pruned mixtures, as published. For study.",
-    "snr-gmm": "Choi's SNR-weighted likelihoods, as published. For study.",
-}
 
 _KEYS = {
     "Ctrl+1 to 8": "Go to a page",
@@ -127,7 +122,7 @@ class SettingsPage(Page):
         self.caution.setValue(round(settings.caution * _CAUTION_STEPS))
         self.trade.setText(describe_caution(settings.caution))
         self._default_caution.setEnabled(settings.caution != DEFAULT_CAUTION)
-        self._recipe_text.setText(_RECIPES[settings.recipe])
+        self._recipe_text.setText(definition(settings.recipe).description)
         self._background_text.setText(str(settings.background or "The bundled one"))
         self._bundled.setVisible(settings.background is not None)
 

@@ -1,14 +1,14 @@
 """The drop-down list that sets the engine's recipe."""
 
 from spkid_gui.engine import events
-from spkid_gui.recognition.recipes import RECIPE_NAMES
+from spkid_gui.recipes.registry import installed_recipes
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.choices import Choice
 
 
 class RecipeChoice(Choice):
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__("Recipe", {name: name for name in RECIPE_NAMES})
+        super().__init__("Recipe", {name: name for name in installed_recipes()})
         self.setToolTip("The recipe: robust is the default, and the other two are the published methods.")
         self.set_value(bridge.settings.recipe)
         self._bridge = bridge

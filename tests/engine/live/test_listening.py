@@ -7,7 +7,7 @@ from spkid_gui.dsp.degradations import mean_power
 from spkid_gui.dsp.units import RATE, decibels
 from spkid_gui.engine import commands, events
 from spkid_gui.engine.settings import AddedNoise
-from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from tests.engine.rig import hush
 
 

@@ -3,8 +3,8 @@ import pytest
 
 from spkid_gui.dsp.degradations import noise_at_snr, pink_noise
 from spkid_gui.dsp.units import RATE
+from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.recognition.diarisation import diarise
-from spkid_gui.recognition.recipes import RECIPE_NAMES
 from spkid_gui.recognition.turns import Stranger
 from spkid_gui.workspace.clips import blocks_of
 from tests.talking import (
@@ -29,7 +29,7 @@ def test_the_demo_conversation_comes_out_turn_for_turn():
         assert (turn.confidence is None) == (true.speaker is None)
 
 
-@pytest.mark.parametrize("recipe", RECIPE_NAMES)
+@pytest.mark.parametrize("recipe", RECIPES)
 def test_every_recipe_follows_the_conversation(recipe):
     audio, truth = demo_conversation()
     turns = diarise(demo_recognizer(recipe), blocks_of(audio))

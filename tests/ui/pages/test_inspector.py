@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.engine import commands
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
 from tests.ui.driving import (
     PATIENCE,

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from spkid_gui.lab.catalogue import EXPERIMENTS
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.weighting_editor import WeightingEditor
 from spkid_gui.ui.pages.lab import controls, report_view
 from spkid_gui.ui.pages.lab.graph import GraphView

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from spkid_gui.engine.events import PlotData
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recognition.quality import Quality
-from spkid_gui.recognition.weighting import UNWEIGHTED, Weighting
 from spkid_gui.storage.library import Library
 from spkid_gui.ui.pages.live.history import KEPT_SECONDS, History
 from spkid_gui.ui.pages.live.room_check import findings

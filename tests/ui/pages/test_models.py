@@ -34,7 +34,10 @@ def test_a_speaker_is_chosen_from_the_list_the_matrix_or_the_map(qtbot, enrolled
         voices.matrix, Qt.MouseButton.LeftButton, pos=voices.matrix.cell(1, 0).center().toPoint()
     )
     assert voices.speaker.value == demo.bo and f"Closest is {demo.ada}" in words(voices)
-    assert len(voices.mixtures.kept.opts["height"]) == voices.atlas.recognizer.voices[demo.bo].kept.sum()
+    assert (
+        len(voices.mixtures.kept.opts["height"])
+        == (known := voices.atlas.recognizer).recipe.mixtures(known.voices[demo.bo]).kept.sum()
+    )
     QTest.mouseClick(
         voices.map, Qt.MouseButton.LeftButton, pos=QPoint(*map(round, voices.map.placed()[0][0]))
     )

@@ -2,8 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from spkid_gui.recipes.registry import load_recipe, save_recipe
 from spkid_gui.recognition.decision import describe_caution
-from spkid_gui.recognition.recipes import load_recipe, save_recipe
 from spkid_gui.ui.theme import theme
 from tests.ui.driving import PATIENCE, choose, click, wait_for_words
 

@@ -47,7 +47,7 @@ def test_an_empty_page_leads_to_enrol(window):
 def test_the_figures_are_the_speakers_own(page, library_folder, demo, screenshot):
     ada, kept = (
         Library(library_folder).speaker(demo.ada),
-        page.context.bridge.recognizer.voices[demo.ada].kept,
+        (known := page.context.bridge.recognizer).recipe.mixtures(known.voices[demo.ada]).kept,
     )
     assert page.detail.speech.value.text() == f"{ada.speech_seconds:.0f} s"
     assert page.detail.snr.value.text() == f"{ada.snr_db:.0f} dB"

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QStackedLayout
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
 from spkid_gui.errors import SpkidError
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.progress import Progress, part_of
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Talker, Turn
-from spkid_gui.recognition.weighting import Weighting
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pages.conversation.badges import paint_badge

@@ -10,8 +10,8 @@ from spkid_gui.engine import events
 from spkid_gui.inspection import export
 from spkid_gui.inspection.question import Question
 from spkid_gui.inspection.study import Inspection
+from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import Shape
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pages.inspector.excerpt import Excerpt

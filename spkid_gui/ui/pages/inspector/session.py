@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from spkid_gui.engine import events
 from spkid_gui.inspection.question import Inspector, Question
 from spkid_gui.inspection.study import Inspection
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.weighting import Weighting
 from spkid_gui.ui.bridge import Bridge
 
 

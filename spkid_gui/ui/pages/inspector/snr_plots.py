@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from spkid_gui.inspection.analysis import SNR_BIN_DB, SNR_RANGE_DB, Analysis
 from spkid_gui.inspection.study import Inspection
-from spkid_gui.recognition.discrimination import snr_correlation, snr_profile
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.sdr import snr_correlation, snr_profile
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.inks import speaker_inks
 from spkid_gui.ui.pages.inspector.lane import AXIS_WIDTH, bare_curve
 from spkid_gui.ui.theme import font, theme, translucent

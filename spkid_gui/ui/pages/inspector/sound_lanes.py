@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from spkid_gui.dsp.units import RATE, Array
 from spkid_gui.inspection.analysis import Analysis, dimming
 from spkid_gui.inspection.study import Inspection, averaged
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.lane import Entry, Lane
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.formats import decibels

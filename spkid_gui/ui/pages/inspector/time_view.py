@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWh
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.inspection.study import Inspection
-from spkid_gui.recognition.weighting import Weighting
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.ui.pages.inspector.lane import AXIS_WIDTH, HEADER_WIDTH, Lane
 from spkid_gui.ui.pages.inspector.marks import Marks, Ruler
 from spkid_gui.ui.pages.inspector.sound_lanes import SnrLane, SpectrogramLane, WaveformLane, WeightLane

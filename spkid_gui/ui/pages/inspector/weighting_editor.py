@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox
 
 from spkid_gui.inspection.study import Inspection
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.snr_plots import CurvePlot, SdrPlot
 from spkid_gui.ui.widgets.buttons import Button, IconButton
 from spkid_gui.ui.widgets.choices import Choice

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.lab.findings import HeatMap, name_ticks
-from spkid_gui.recognition.weighting import Weighting
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.ui.theme import font, ink_on, theme
 from spkid_gui.ui.widgets.plots import heat_map
 from spkid_gui.ui.widgets.text import tooltip_text

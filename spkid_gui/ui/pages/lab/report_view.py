@@ -12,7 +12,7 @@ from spkid_gui.engine import events
 from spkid_gui.lab.catalogue import Report
 from spkid_gui.lab.findings import Findings, HeatMap
 from spkid_gui.lab.report_files import free_folder, write_report
-from spkid_gui.recognition.weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.lab.graph import GraphView
 from spkid_gui.ui.pages.lab.heat_map import HeatMapView

@@ -5,9 +5,9 @@ import time
 from PySide6.QtCore import QObject, Signal
 
 from spkid_gui.engine import events
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.turns import Turn
-from spkid_gui.recognition.weighting import Weighting
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.pages.live.history import History
 

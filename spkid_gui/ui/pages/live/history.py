@@ -6,7 +6,7 @@ import numpy as np
 
 from spkid_gui.dsp.units import Array
 from spkid_gui.engine.events import PlotData
-from spkid_gui.recognition.weighting import Weighting
+from spkid_gui.methods.snr_weighting import Weighting
 
 STEP_SECONDS = 0.01
 KEPT_SECONDS = 120

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from spkid_gui.engine import events
 from spkid_gui.engine.settings import AddedNoise
-from spkid_gui.recognition.weighting import UNWEIGHTED
+from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.pages.live.history import STEP_SECONDS

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.weighting import Shape
+from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.pages.live.history import KEPT_SECONDS, STEP_SECONDS, History

@@ -11,8 +11,8 @@ from spkid_gui.inspection.axes import (
     sample_features,
 )
 from spkid_gui.inspection.model_views import ModelPlot
-from spkid_gui.recognition.recipe import Recipe
-from spkid_gui.recognition.robust_pca import RobustPca
+from spkid_gui.methods.robust_pca import RobustPca
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.ui.bridge import Bridge, Job
 from spkid_gui.ui.pages.models.axes_plot import CLASSICAL_INK, ROBUST_INK, AxesPlot
 from spkid_gui.ui.pages.models.bars import CutBars

@@ -98,7 +98,8 @@ class Voices(QWidget):
         if (atlas := self.atlas) is None:
             return
         self.speaker.set_value(speaker)
-        voice = atlas.recognizer.voices[speaker]
+        voice = atlas.recognizer.recipe.mixtures(atlas.recognizer.voices[speaker])
+        assert voice
         weights, kept = ranked_mixtures(voice)
         self.mixtures.show_bars(weights, int(kept.sum()), theme().speaker_ink(speaker))
         self.panels["mixtures"].title.setText(f"Mixtures of {speaker}")

@@ -21,9 +21,14 @@ from spkid_gui.ui.widgets.text import ElidedLabel
 
 
 def mixtures_kept(bridge: Bridge, name: str) -> tuple[int, int] | None:
-    """How many mixtures survived pruning, and of how many. None until the model is built."""
-    voice = bridge.recognizer.voices.get(name) if bridge.recognizer else None
-    return (int(voice.kept.sum()), len(voice.kept)) if voice else None
+    """How many mixtures survived pruning, and of how many. None if the voice has none yet."""
+    recognizer = bridge.recognizer
+    mixtures = (
+        recognizer.recipe.mixtures(recognizer.voices[name])
+        if recognizer and name in recognizer.voices
+        else None
+    )
+    return (int(mixtures.kept.sum()), len(mixtures.kept)) if mixtures else None
 
 
 class SpeakerDetail(QWidget):

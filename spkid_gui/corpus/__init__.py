@@ -1,0 +1,1 @@
+"""Folders of speakers, as enrolment, training and the Lab read them."""

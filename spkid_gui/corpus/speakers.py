@@ -1,0 +1,214 @@
+"""Reading speakers into memory, to train on or to run an experiment on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from spkid_gui.audio.files import AudioFileError, duration_of, read_audio
+from spkid_gui.corpus.folders import Found, Skipped, find_audio, find_speaker_folders
+from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.errors import SpkidError
+from spkid_gui.paths import resource_path
+from spkid_gui.progress import Progress, part_of, silent, tracked
+from spkid_gui.storage.library import Library
+from spkid_gui.storage.text import clean_label
+
+Recordings: TypeAlias = Mapping[str, Sequence[Audio]]
+"""Each speaker's recordings, by name."""
+
+SHORTEST_TO_HALVE_SECONDS = 15
+CLIP_SECONDS = 3
+
+_LONGEST_GIVEN_CLIP_SECONDS = 60
+_PROBLEMS_IN_A_MESSAGE = 5
+_TO_SPLIT = f"two recordings, or one of {SHORTEST_TO_HALVE_SECONDS} s"
+_LAYOUTS = (
+    "The Lab needs two speakers or more: either in enroll/ and test/, with a sub-folder for each speaker "
+    f"in both, or in a sub-folder each with at least {_TO_SPLIT}."
+)
+
+
+@dataclass(frozen=True)
+class Limits:
+    user: str
+    speakers: int
+    hours: float
+    shortest_seconds: float
+
+    def require(self, speakers: int, seconds: float) -> None:
+        if speakers > self.speakers or seconds > self.hours * 3600:
+            raise SpkidError(
+                f"{self.user} takes at most {self.speakers:,} speakers and {self.hours} hours of recordings, "
+                "and there are more here. Use a folder with some of them."
+            )
+
+
+LAB_LIMITS = Limits("The Lab", speakers=1000, hours=4, shortest_seconds=0.1)
+TRAINING_LIMITS = Limits("Training", speakers=20_000, hours=10, shortest_seconds=0.25)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    title: str
+    recordings: Recordings
+    """To enrol, or to train on."""
+    tests: Sequence[tuple[int, Audio]] = ()
+    """Each clip, after its speaker's place in `names`."""
+    strangers: Sequence[Audio] = ()
+    noises: Sequence[Audio] = ()
+    warnings: Sequence[str] = ()
+    """What was left out, and anything that flatters the results."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.recordings)
+
+
+def training_set(folder: Path, noise_folder: Path | None, progress: Progress = silent) -> Corpus:
+    """A speaker from each sub-folder, and any recordings of noise."""
+    problems: list[str] = []
+    found = [_speakers_in(folder, problems), {"noise": find_audio(noise_folder)} if noise_folder else {}]
+    recordings, noises = _read(found, TRAINING_LIMITS, problems, progress)
+    if noise_folder and not noises:
+        raise SpkidError(f"{noise_folder} holds no recording of noise that can be read.")
+    return Corpus(folder.name, recordings, noises=noises.get("noise", ()), warnings=problems)
+
+
+def demo_set(progress: Progress = silent) -> Corpus:
+    return replace(folder_set(resource_path("demo"), progress), title="the synthetic demo voices")
+
+
+def library_set(library: Library, progress: Progress = silent) -> Corpus:
+    speakers = library.speakers()
+    LAB_LIMITS.require(len(speakers), sum(speaker.seconds for speaker in speakers))
+    recordings = {
+        speaker.name: [library.audio(take.id) for take in library.takes(speaker.name)]
+        for speaker in tracked(speakers, progress, "Reading the takes")
+    }
+    advice = f"The Lab needs two enrolled speakers or more, each with at least {_TO_SPLIT}."
+    return _split("your library", recordings, [], advice)
+
+
+def folder_set(folder: Path, progress: Progress = silent) -> Corpus:
+    """From `enroll/`, `test/` and perhaps `strangers/`, or else from a sub-folder for each speaker."""
+    title, problems = clean_label(folder.resolve().name), list[str]()
+    roles = {path.name.lower().replace("enroll", "enrol"): path for path in folder.glob("*/")}
+    if "enrol" not in roles and "test" not in roles:
+        (recordings,) = _read([_speakers_in(folder, problems)], LAB_LIMITS, problems, progress)
+        return _split(title, recordings, problems, _LAYOUTS)
+    for role, present, missing in ("enrol", "test/", "enroll/"), ("test", "enroll/", "test/"):
+        if role not in roles:
+            raise SpkidError(f"{folder} has {present} but no {missing} folder. {_LAYOUTS}")
+
+    found = [_speakers_in(roles[role], problems) for role in ("enrol", "test", "strangers") if role in roles]
+    enrolment, tests, *strangers = _read(found, LAB_LIMITS, problems, progress)
+    problems += [f"{name} has no recordings in enroll/." for name in tests if name not in enrolment]
+    problems += [f"{name} has no recordings in test/." for name in enrolment if name not in tests]
+    unknown = [audio for speakers in strangers for recordings in speakers.values() for audio in recordings]
+    corpus = _assembled(title, enrolment, tests, _LONGEST_GIVEN_CLIP_SECONDS, problems, _LAYOUTS)
+    return replace(corpus, strangers=_clips(unknown, _LONGEST_GIVEN_CLIP_SECONDS))
+
+
+def _read(
+    found: Sequence[Mapping[str, Found]], limits: Limits, problems: list[str], progress: Progress
+) -> list[Recordings]:
+    """The recordings under each name in each of `found`. What cannot be used is added to `problems`."""
+    files: list[tuple[int, str, Path]] = []
+    for index, speakers in enumerate(found):
+        limits.require(len(speakers), 0)
+        problems += _notable(entry for own in speakers.values() for entry in own.skipped)
+        files += [(index, clean_label(name), path) for name, own in speakers.items() for path in own.files]
+
+    declared = 0.0
+    for _, _, path in tracked(files, part_of(progress, 0, 0.1), "Looking at the recordings"):
+        declared += _declared_seconds(path)
+        limits.require(0, declared)
+
+    recordings: list[dict[str, list[Audio]]] = [{} for _ in found]
+    samples = 0
+    for index, name, path in tracked(files, part_of(progress, 0.1, 1), "Reading the recordings"):
+        try:
+            audio = read_audio(path)
+        except AudioFileError as error:
+            problems.append(str(error))
+            continue
+        samples += len(audio)
+        limits.require(0, samples / RATE)
+        if len(audio) < limits.shortest_seconds * RATE or not audio.any():
+            problems.append(f"Skipped {path}: silent, or too short.")
+        else:
+            recordings[index].setdefault(name, []).append(audio)
+    return list(recordings)
+
+
+def _speakers_in(folder: Path, problems: list[str]) -> dict[str, Found]:
+    speakers, skipped = find_speaker_folders(folder)
+    problems += _notable(skipped)
+    return speakers
+
+
+def _notable(skipped: Iterable[Skipped]) -> list[str]:
+    return [str(entry) for entry in skipped if entry.reason != "hidden"]
+
+
+def _declared_seconds(path: Path) -> float:
+    try:
+        return duration_of(path) or 0
+    except AudioFileError:  # reading it will say why
+        return 0
+
+
+def _split(title: str, recordings: Recordings, problems: list[str], advice: str) -> Corpus:
+    """The first half of each speaker's recordings enrol, and the rest test."""
+    enrolment, tests, halved = {}, {}, False
+    for name, audio in recordings.items():
+        if len(audio) == 1 and len(audio[0]) >= SHORTEST_TO_HALVE_SECONDS * RATE:
+            audio, halved = np.array_split(audio[0], 2), True
+        if len(audio) < 2:
+            problems.append(f"{name} has no second recording to test with.")
+            continue
+        middle = (len(audio) + 1) // 2
+        enrolment[name], tests[name] = audio[:middle], audio[middle:]
+    corpus = _assembled(title, enrolment, tests, 2 * CLIP_SECONDS, problems, advice)
+    if not halved:
+        return corpus
+    warning = "Speakers with one recording were enrolled and tested on its two halves, which flatters them."
+    return replace(corpus, warnings=[warning, *corpus.warnings])
+
+
+def _clips(recordings: Sequence[Audio], longest_seconds: float) -> list[Audio]:
+    clips = []
+    for audio in recordings:
+        too_long = len(audio) > longest_seconds * RATE
+        clips += np.array_split(audio, len(audio) // (CLIP_SECONDS * RATE)) if too_long else [audio]
+    return clips
+
+
+def _assembled(
+    title: str,
+    enrolment: Recordings,
+    tests: Recordings,
+    longest_seconds: float,
+    problems: list[str],
+    advice: str,
+) -> Corpus:
+    """Speakers with no test clips stay, as rivals. At least two must have some."""
+    clips = []
+    for column, (name, takes) in enumerate(enrolment.items()):
+        given = tests.get(name, [])
+        unheard = [audio for audio in given if not any(np.array_equal(audio, take) for take in takes)]
+        if len(unheard) < len(given):
+            problems.append(f"Left out the test recordings of {name} that are also enrolled.")
+        clips += [(column, clip) for clip in _clips(unheard, longest_seconds)]
+    problems = [clean_label(problem) for problem in problems]
+    tested = len({column for column, _ in clips})
+    if tested < 2:
+        found = "only one speaker has" if tested else "no speaker has"
+        details = problems[-_PROBLEMS_IN_A_MESSAGE:]
+        raise SpkidError(
+            " ".join([f"In {title}, {found} speech both to enrol and to test.", *details, advice])
+        )
+    return Corpus(title, enrolment, clips, warnings=problems)

@@ -1,0 +1,1 @@
+"""Recipes: how audio becomes frames, and frames become voices and scores."""
