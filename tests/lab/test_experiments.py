@@ -22,9 +22,9 @@ def voices():
 @pytest.fixture(scope="module")
 def hard(voices):
     """Scraps of speech, and a rival made from one of Ada's takes, so that mistakes are made."""
-    ada, bo = voices.enrolment.values()
+    ada, bo = voices.recordings.values()
     enrolment = {"Ada": ada[:1], "Bo": bo[:1], "rival": ada[1:2]}
-    return replace(voices, enrolment=enrolment, tests=[(who, clip[:RATE]) for who, clip in voices.tests])
+    return replace(voices, recordings=enrolment, tests=[(who, clip[:RATE]) for who, clip in voices.tests])
 
 
 def run(name, speakers, **options):

@@ -17,8 +17,8 @@ NAMES = "<b>x</b> $a_{$ 홍", "=1+1"
 @pytest.fixture(scope="module")
 def speakers():
     voices = demo_set()
-    enrolment = {name: takes[:1] for name, takes in zip(NAMES, voices.enrolment.values(), strict=True)}
-    return replace(voices, title=NAMES[0], enrolment=enrolment, tests=voices.tests[::4], warnings=NAMES)
+    enrolment = {name: takes[:1] for name, takes in zip(NAMES, voices.recordings.values(), strict=True)}
+    return replace(voices, title=NAMES[0], recordings=enrolment, tests=voices.tests[::4], warnings=NAMES)
 
 
 def pictures(html):

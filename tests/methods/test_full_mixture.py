@@ -1,7 +1,8 @@
 import numpy as np
 from scipy.stats import multivariate_normal
 
-from spkid_gui.methods.gmm import FullMixture, fit_mixture, fuzzy_c_means
+from spkid_gui.methods.gmm import FullMixture, fuzzy_c_means
+from spkid_gui.methods.pruned_em import fit_mixture
 
 MEANS = np.array([[-8.0, 0, 2], [8, 3, -2]])
 COVARIANCES = np.array([[[2, 1.5, 0], [1.5, 2, 0], [0, 0, 1]], [[1, 0, -0.8], [0, 3, 0], [-0.8, 0, 1]]])
