@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spkid_gui.audio.files import read_audio, read_blocks
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.paths import resource_path
 from spkid_gui.storage.archive import export_speakers, import_speakers
@@ -36,7 +36,9 @@ def decoding(folder, speech):
     encode(folder / "long.m4a", np.resize(speech, 120 * RATE), "ipod", "aac", layout="stereo")
     return {
         "read_3_s_wav_ms": milliseconds(lambda: read_audio(folder / "clip.wav"), 200),
-        "read_2_min_stereo_m4a_ms": milliseconds(lambda: sum(map(len, read_blocks(folder / "long.m4a"))), 3),
+        "read_2_min_stereo_m4a_ms": milliseconds(
+            lambda: sum(map(len, AudioFile(folder / "long.m4a").blocks())), 3
+        ),
     }
 
 

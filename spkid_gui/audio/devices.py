@@ -10,6 +10,7 @@ Direction: TypeAlias = Literal["input", "output"]
 
 _DEVICE_UNAVAILABLE = -9985
 _CLOSE_SECONDS = 0.3
+_UNUSABLE = "output", "Windows WDM-KS"  # it refuses blocking writes, and other host APIs offer its devices
 
 _lock = threading.RLock()  # PortAudio's own bookkeeping is not safe across threads
 _open_streams: set[Any] = set()
@@ -65,11 +66,8 @@ def open_stream(direction: Direction, wanted: str | None, **options: Any) -> tup
     """
     with _lock:
         sounddevice = _sounddevice()
-        device = _choose(direction, wanted)
-        if device is None:
-            list_devices(rescan=True)
-            device = _choose(direction, wanted)
-        if device is None:
+        list_devices(rescan=True)  # the default may be a device that was plugged in since
+        if (device := _choose(direction, wanted)) is None:
             raise DeviceError(_missing(direction, wanted))
         stream_type = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
         stream = None
@@ -129,6 +127,7 @@ def _devices(direction: Direction) -> tuple[Device, ...]:
         )
         for entry in sounddevice.query_devices()
         if (channels := entry[f"max_{direction}_channels"])
+        and (direction, host_apis[entry["hostapi"]]["name"]) != _UNUSABLE
     )
 
 

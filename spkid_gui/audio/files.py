@@ -1,45 +1,39 @@
-"""Reads the sound of any common audio or video file, through PyAV."""
+"""Reads the sound of any recording that FFmpeg plays, from a file or a pipe."""
 
 import os
 import stat
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import groupby
-from typing import TypeAlias
+import sys
+import tempfile
+import weakref
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import IO, TypeAlias
 
 import av
-import numpy as np
 from av.container import InputContainer
 
-from spkid_gui.audio import truncation
-from spkid_gui.audio.conversion import Channels, Converter
+from spkid_gui.audio.container import Container
+from spkid_gui.audio.conversion import UnusableSound, joined, to_mono
+from spkid_gui.audio.decoding import Decoder
+from spkid_gui.audio.demuxing import Packets
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
+SpeechMeter: TypeAlias = Callable[[Iterable[Audio]], Iterable[float]]
+"""Gives the seconds of speech in each block of a sound."""
+
+STANDARD_INPUT = "-"
+"""Stands for standard input as a string. As a `Path` it is a file of that name."""
+
 MAX_CLIP_HOURS = 1
 MAX_STREAM_HOURS = 24
-MAX_CHANNELS = 32
-MIN_RATE, MAX_RATE = 4_000, 384_000
+MAX_PIPED_GB = 16
 
-_BLOCK_SAMPLES = 1 << 16
-_MAX_BAD_PACKETS = 3  # tags at either end of an MP3 reach the decoder as bad packets
-_HEADROOM = 2.0  # lossy codecs overshoot full scale, but not by this much
-
-_OPTIONS = {
-    # Playlists and the like name other files and addresses. Only self-contained formats are let in,
-    # and FFmpeg may open nothing itself: it reads the one file that we hand it.
-    "format_whitelist": "aac,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,nistsphere,ogg,w64,wav,wv",
-    "protocol_whitelist": "none",
-    # FFmpeg searches 16-bit WAV for compressed sound in disguise, which costs five times the decoding.
-    # These two confine the search to one packet, small enough to be quick and large enough to be few.
-    "max_probe_packets": "0",
-    "max_size": "8192",
-}
-
-_NOT_AUDIO = "it is not audio, or it is damaged or cut off. Use a WAV, FLAC, MP3, Ogg, M4A or WebM file"
-_CUT_OFF = "it is cut off before its end. Copy it again, or save it anew from an audio editor"
+_ENOUGH_SPEECH_SECONDS = 2.0  # for a track to count as spoken
+_NOT_AUDIO = "it is not audio, or it is too damaged to open. Check that a player can play it"
 
 
 class AudioFileError(SpkidError):
@@ -49,135 +43,167 @@ class AudioFileError(SpkidError):
         super().__init__(f"Cannot read {os.fspath(path)}: {cause}.")
 
 
-class _Unusable(Exception):
-    """The cause alone, raised where the path is not at hand."""
+class AudioFile:
+    """A recording, which can be read any number of times. Nothing is opened until it is.
+
+    `track` counts the sound tracks from 1. Without it the default track is read, unless `speech_in` finds
+    next to no speech there and more on another.
+    """
+
+    def __init__(self, path: AnyPath, track: int | None = None, speech_in: SpeechMeter | None = None) -> None:
+        self.path = path
+        self.name = "standard input" if path == STANDARD_INPUT else Path(path).name
+        self.origin = self.name if path == STANDARD_INPUT else os.fspath(path)
+        self.track = track
+        self.tracks: list[str] = []
+        """What to call each sound track. Like `seconds`, it is known once reading has begun."""
+        self.seconds: float | None = None
+        """The length in the header, if any. An estimate for some formats."""
+        self.warnings: list[str] = []
+        """Sentences on the damage that the last reading met."""
+        self.track_note: str | None = None
+        """A sentence on which track was chosen, if there was a choice."""
+        self._speech_in = speech_in
+        self._piped: IO[bytes] | None = None
+
+    def read(self) -> Audio:
+        """The whole sound, of up to `MAX_CLIP_HOURS`."""
+        return joined(self.blocks(MAX_CLIP_HOURS))
+
+    def blocks(self, max_hours: float = MAX_STREAM_HOURS) -> Generator[Audio, None, None]:
+        """The sound in blocks of a few seconds, in memory that does not grow with its length."""
+        too_long = f"it is longer than the limit of {max_hours:g} h. Split it into shorter files"
+        with self._opened() as (container, demuxer):
+            packets = Packets(container, demuxer, self._track_index(demuxer))
+            if (packets.stated_seconds or 0) > max_hours * 3600:
+                raise UnusableSound(too_long)
+            decoder, length = Decoder(packets), 0
+            try:
+                for block in to_mono(decoder):
+                    if (length := length + len(block)) > max_hours * 3600 * RATE:
+                        raise UnusableSound(too_long)
+                    yield block
+            finally:
+                self.warnings = [f"{self.origin} {fault}" for fault in decoder.faults]
+            if not length:
+                raise UnusableSound(_NOT_AUDIO if self.warnings else "it holds no sound. Record it again")
+
+    def _track_index(self, demuxer: InputContainer) -> int:
+        streams = demuxer.streams.audio
+        if self.track is None and len(streams) > 1:
+            flagged = [bool(stream.disposition & av.stream.Disposition.default) for stream in streams]
+            default = flagged.index(True) if any(flagged) else 0
+            spoken = {}
+            for index in sorted(range(len(streams)), key=lambda index: index != default):
+                spoken[index] = self._speech_seconds(index)
+                if spoken[index] >= _ENOUGH_SPEECH_SECONDS:
+                    break
+            chosen = max(spoken, key=spoken.__getitem__)
+            why = "it is the default" if chosen == default else "the default holds little or no speech"
+            self.track = chosen + 1
+            self.track_note = (
+                f"{self.origin} has {len(streams)} sound tracks. {self.tracks[chosen]} was used, as {why}."
+            )
+        self.track = 1 if self.track is None else self.track
+        if not 1 <= self.track <= len(streams):
+            raise UnusableSound(f"it has no sound track {self.track}. Choose from: {', '.join(self.tracks)}")
+        return self.track - 1
+
+    def _speech_seconds(self, index: int) -> float:
+        """Counted only until there is enough. A track that cannot be read has less than a silent one."""
+        if self._speech_in is None:
+            return _ENOUGH_SPEECH_SECONDS
+        track, total = AudioFile(self.path, index + 1), 0.0
+        track._piped = self._piped
+        try:
+            with closing(track.blocks()) as blocks:
+                for seconds in self._speech_in(blocks):
+                    if (total := total + seconds) >= _ENOUGH_SPEECH_SECONDS:
+                        break
+        except AudioFileError:
+            return -1
+        return total
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[Container, InputContainer]]:
+        """Whatever goes wrong while the file is open becomes an `AudioFileError`."""
+        try:
+            with self._bytes() as file:
+                suffix = Path(self.name).suffix
+                container = Container(file, suffix if suffix.isascii() else "")
+                if not container.size:
+                    raise UnusableSound("it is empty. Record or copy it again")
+                with container.opened() as demuxer:
+                    if not (streams := demuxer.streams.audio):
+                        raise UnusableSound("it has no sound track. Choose a file with sound")
+                    self.tracks = [_track_name(number, one) for number, one in enumerate(streams, 1)]
+                    self.seconds = demuxer.duration / av.time_base if demuxer.duration else None
+                    yield container, demuxer
+        except UnusableSound as cause:
+            raise AudioFileError(self.origin, str(cause)) from None
+        except av.FFmpegError as error:
+            raise AudioFileError(self.origin, _NOT_AUDIO) from error
+        except FileNotFoundError:
+            raise AudioFileError(self.origin, "there is no such file. Check its name and folder") from None
+        except OSError as error:
+            raise AudioFileError(self.origin, f"{error.strerror}. Check that it can be opened") from error
+
+    @contextmanager
+    def _bytes(self) -> Iterator[IO[bytes]]:
+        """A pipe is copied to a file that has no name, since many formats cannot be read in one pass."""
+        if self._piped is None and self.path == STANDARD_INPUT:
+            if sys.stdin is None or sys.stdin.isatty():
+                raise UnusableSound("nothing is piped into it. Pipe a recording in, or name a file")
+            self._piped = self._copy(sys.stdin.buffer)
+        elif self._piped is None:
+            mode = Path(self.path).stat().st_mode
+            if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode)):
+                raise UnusableSound("it is a folder or a device, not a file. Choose an audio file")
+            with open(self.path, "rb", 0, opener=_without_waiting) as file:
+                if stat.S_ISREG(mode):
+                    yield file
+                    return
+                self._piped = self._copy(file)
+        yield self._piped
+
+    def _copy(self, pipe: IO[bytes]) -> IO[bytes]:
+        copy = tempfile.TemporaryFile(prefix="spkid-")  # noqa: SIM115 (open for as long as we live)
+        weakref.finalize(self, copy.close)
+        while content := pipe.read(1 << 20):
+            try:
+                copy.write(content)
+                copy.flush()
+            except OSError as error:
+                raise UnusableSound(
+                    f"no working copy can be kept in the temporary folder ({error.strerror}). Make room there"
+                ) from error
+            if copy.tell() > MAX_PIPED_GB * 10**9:
+                raise UnusableSound(f"a pipe may bring at most {MAX_PIPED_GB} GB. Save it as a file")
+        return copy
 
 
 def read_audio(path: AnyPath) -> Audio:
-    """The whole sound of a file of up to `MAX_CLIP_HOURS`."""
-    blocks = list(read_blocks(path, MAX_CLIP_HOURS))
-    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
-
-
-def read_blocks(path: AnyPath, max_hours: float = MAX_STREAM_HOURS) -> Generator[Audio, None, None]:
-    """The sound of a file in blocks of a few seconds, in memory that does not grow with its length."""
-    too_long = f"it is longer than the limit of {max_hours:g} h. Split it into shorter files"
-    with _opened(path) as container:
-        if (_duration(container) or 0) > max_hours * 3600:
-            raise _Unusable(too_long)
-        length = 0
-        for block in _converted(_frames(container)):
-            length += len(block)
-            if length > max_hours * 3600 * RATE:
-                raise _Unusable(too_long)
-            if len(block):
-                yield block
-        if truncation.lacks_time(container, length / RATE):
-            raise _Unusable(_CUT_OFF)
-        if not length:
-            raise _Unusable("it holds no sound. Record or export it again")
+    """The whole sound of a file, for callers that have nobody to tell of its `AudioFile.warnings`."""
+    return AudioFile(path).read()
 
 
 def duration_of(path: AnyPath) -> float | None:
     """The seconds that a file's header gives, if any. An estimate for some formats."""
-    with _opened(path) as container:
-        return _duration(container)
+    file = AudioFile(path)
+    with file._opened():
+        return file.seconds
 
 
-def _duration(container: InputContainer) -> float | None:
-    return container.duration / av.time_base if container.duration else None
+def _without_waiting(path: str, flags: int) -> int:
+    """Opening a named pipe would otherwise wait for ever if nobody writes to it."""
+    if sys.platform == "win32":
+        return os.open(path, flags)
+    descriptor = os.open(path, flags | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor
 
 
-@contextmanager
-def _opened(path: AnyPath) -> Iterator[InputContainer]:
-    """The file's container. Whatever goes wrong while it is open becomes an `AudioFileError`."""
-    try:
-        status = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
-        if not stat.S_ISREG(status.st_mode):
-            raise _Unusable("it is a folder or a device, not a file. Choose an audio file")
-        if not status.st_size:
-            raise _Unusable("it is empty. Record or copy it again")
-        # The second file object has no name, so the format is told from the content alone.
-        with open(path, "rb", 0) as named, open(named.fileno(), "rb", 0, closefd=False) as file:  # noqa: PTH123
-            if truncation.lacks_bytes(file):
-                raise _Unusable(_CUT_OFF)
-            with av.open(file, "r", container_options=_OPTIONS, metadata_errors="ignore") as container:
-                if not container.streams.audio:
-                    raise _Unusable("it has no sound track. Choose a file with sound")
-                yield container
-    except _Unusable as cause:
-        raise AudioFileError(path, str(cause)) from None
-    except av.FFmpegError as error:
-        raise AudioFileError(path, _NOT_AUDIO) from error
-    except FileNotFoundError:
-        raise AudioFileError(path, "there is no such file. Check its name and folder") from None
-    except OSError as error:
-        raise AudioFileError(path, f"{error.strerror}. Check that it can be opened") from error
-
-
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
-    stream = container.streams.audio[0]
-    decoder = stream.codec_context
-    if decoder is None:
-        raise _Unusable("its sound is in a codec that spkid does not know. Convert it to WAV or FLAC")
-    decoder.thread_count = 1
-    bad_packets = 0
-    for packet in container.demux(stream):
-        try:
-            yield from decoder.decode(packet)
-        except av.InvalidDataError:
-            bad_packets += 1
-            if bad_packets > _MAX_BAD_PACKETS:
-                raise
-
-
-def _converted(frames: Iterable[av.AudioFrame]) -> Iterator[Audio]:
-    scale = 1.0
-    # Files that were joined may change their rate or layout on the way.
-    for (rate, channels, _, _), run in groupby(frames, _shape):
-        if channels > MAX_CHANNELS:
-            raise _Unusable(f"it has {channels} channels, and the limit is {MAX_CHANNELS}. Mix it down")
-        if not MIN_RATE <= rate <= MAX_RATE:
-            raise _Unusable(f"its rate of {rate} Hz is outside {MIN_RATE} to {MAX_RATE} Hz. Resample it")
-        converter = Converter(rate, channels)
-        for frame in _gathered(run):
-            block = _samples(frame)
-            peak = max(float(block.max()), -float(block.min()))
-            if not np.isfinite(peak):
-                raise _Unusable("it holds samples that are not numbers (NaN or infinite). Export it again")
-            if peak * scale > _HEADROOM:  # floats on the scale of integers
-                scale = 1 / peak
-            yield converter.push(block if scale == 1 else block * scale)
-        yield converter.flush()
-
-
-def _shape(frame: av.AudioFrame) -> tuple[int, int, str, str]:
-    layout = frame.layout
-    return frame.sample_rate, layout.nb_channels, layout.name, frame.format.name
-
-
-def _gathered(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
-    """A decoder's small frames joined into large ones, which numpy handles far faster."""
-    queue = av.AudioFifo()
-    for frame in frames:
-        frame.pts = None  # or the queue would refuse the gaps that real files have
-        queue.write(frame)
-        while full := queue.read(_BLOCK_SAMPLES):
-            yield full
-    if rest := queue.read():
-        yield rest
-
-
-def _samples(frame: av.AudioFrame) -> Channels:
-    if frame.format.name.startswith("s64"):
-        raise _Unusable("its samples are 64-bit integers. Save it with 32 bits or fewer")
-    raw = frame.to_ndarray()
-    if not frame.format.is_planar:
-        raw = raw.reshape(frame.samples, -1).T
-    with np.errstate(over="ignore", invalid="ignore"):
-        samples = raw.astype(np.float32, order="C")
-    if raw.dtype.kind == "u":
-        samples -= 128
-    if raw.dtype.kind != "f":
-        samples *= 2.0 ** (1 - 8 * raw.itemsize)
-    return samples
+def _track_name(number: int, stream: av.AudioStream) -> str:
+    labels = [stream.metadata.get("title", ""), (stream.language or "").replace("und", "")]
+    label = "".join(filter(str.isprintable, ", ".join(filter(None, labels))))[:60]
+    return f"Track {number} ({label})" if label else f"Track {number}"

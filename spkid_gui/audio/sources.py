@@ -3,14 +3,13 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from spkid_gui.audio.conversion import NO_AUDIO
-from spkid_gui.audio.files import AnyPath, read_blocks
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE, Audio
 
 _MAX_READ = RATE  # so that a reader who is behind, or unpaced, still gets to its other work
@@ -74,8 +73,13 @@ class _RecordingSource(Source):
 
 
 class FileSource(_RecordingSource):
-    def __init__(self, path: AnyPath, paced: bool = True) -> None:
-        super().__init__(read_blocks(path), Path(path).name, paced)
+    def __init__(self, file: AudioFile, paced: bool = True) -> None:
+        super().__init__(file.blocks(), file.name, paced)
+        self._file = file
+
+    def read(self) -> Block:
+        block = super().read()
+        return replace(block, warning=" ".join(self._file.warnings) or None)
 
 
 class ArraySource(_RecordingSource):

@@ -20,8 +20,11 @@ SCANT_SPEECH_SECONDS = 5.0
 def configure(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s NAME FILE... [options]\n       %(prog)s --folders DIR [options]"
     parser.add_argument("name", nargs="?", metavar="NAME")
-    parser.add_argument("files", nargs="*", metavar="FILE", help="a recording, or a folder of them")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="a recording, a folder of them, or - for standard input"
+    )
     parser.add_argument("--folders", type=Path, metavar="DIR", help="enrol each sub-folder under its name")
+    options.add_track(parser)
     options.add_library(parser)
     options.add_recipe(parser)
 
@@ -32,7 +35,7 @@ def run(arguments: Namespace) -> int:
     recordings = _by_folder(arguments.folders) if arguments.folders else {arguments.name: arguments.files}
     workspace = options.open_workspace(arguments)
     with ProgressBar() as progress:
-        enrolments = _store(workspace, recordings, progress)
+        enrolments = _store(workspace, recordings, arguments.track, progress)
         workspace.recognizer(part_of(progress, 0.2, 0.9))
         for enrolment in tracked(enrolments, part_of(progress, 0.9, 1), "Checking the takes"):
             for warning in workspace.take_warnings(enrolment):
@@ -54,13 +57,16 @@ def _by_folder(folder: Path) -> dict[str, list[Path]]:
 
 
 def _store(
-    workspace: Workspace, recordings: Mapping[str, Sequence[AnyPath]], progress: ProgressBar
+    workspace: Workspace,
+    recordings: Mapping[str, Sequence[AnyPath]],
+    track: int | None,
+    progress: ProgressBar,
 ) -> list[Enrolment]:
     enrolments = []
     for done, (name, paths) in enumerate(recordings.items()):
         stage = part_of(part_of(progress, 0, 0.2), done / len(recordings), (done + 1) / len(recordings))
         try:
-            enrolment = workspace.add_files(name, paths, stage)
+            enrolment = workspace.add_files(name, paths, stage, track)
         except LibraryError:
             raise
         except SpkidError as error:  # one speaker's trouble does not stop the others
@@ -76,6 +82,8 @@ def _store(
 def _report(workspace: Workspace, enrolment: Enrolment) -> None:
     for sentence in (*enrolment.failures, *enrolment.notes):
         warn(sentence)
+    if enrolment.multitrack:
+        warn(options.OTHER_TRACKS)
     speaker = workspace.library.speaker(enrolment.speaker)
     added, seconds = count(len(enrolment.added), "take"), speaker.speech_seconds
     print(f"{speaker.name}: {added} added, {seconds:.0f} s of speech in all", flush=True)

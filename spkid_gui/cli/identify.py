@@ -10,7 +10,8 @@ from spkid_gui.workspace import clips
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="+", metavar="FILE", help=options.RECORDING_HELP)
+    options.add_track(parser)
     options.add_json(parser)
     options.add_recognition(parser)
 
@@ -21,13 +22,18 @@ def run(arguments: Namespace) -> int:
     with ProgressBar() as progress:
         for done, file in enumerate(arguments.files):
             progress(done / total, "Listening")
-            blocks = clips.watched_blocks(file, part_of(progress, done / total, (done + 1) / total))
+            recording = clips.open_recording(file, arguments.track)
+            blocks = clips.watched_blocks(recording, part_of(progress, done / total, (done + 1) / total))
             try:
                 decision = clips.identify(recognizer, blocks, caution=arguments.caution)
                 fields, words = results.as_fields(decision), results.as_words(decision)
+                if len(recording.tracks) > 1:
+                    fields["track"] = recording.track
             except Exception as error:  # whatever it is, it must not stop the other files
                 message = explain(error)
                 status, fields, words = 1, results.error_fields(message), f"error. {message}"
             progress.clear()
+            if fields["verdict"] != "error":
+                options.report_reading(recording)
             print(json.dumps({"file": file, **fields}) if arguments.json else f"{file}: {words}", flush=True)
     return status

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import get_args
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.cli import options
 from spkid_gui.cli.options import number_between
 from spkid_gui.cli.output import ProgressBar, warn
@@ -25,6 +26,7 @@ from spkid_gui.progress import Progress, tracked
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_label, clean_name
+from spkid_gui.workspace.clips import open_recording
 from spkid_gui.workspace.noises import NoiseKind
 
 _CURVES = [str(shape) for shape in (Shape.LINEAR, Shape.STEP, Shape.SIGMOID, Shape.WIENER)]
@@ -33,7 +35,8 @@ _LATEST_START = 24 * 3600
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", metavar="FILE", help=options.RECORDING_HELP)
+    options.add_track(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the plots and frames.csv there")
     parser.add_argument("--models", action="store_true", help="also write the plots of the Models view")
     parser.add_argument("--speaker", metavar="NAME", help="who truly speaks, for the discrimination rate")
@@ -61,13 +64,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _check_usage(arguments)
     with ProgressBar() as progress:
-        clip = read_clip(arguments.file, arguments.start, arguments.seconds or LONGEST_SECONDS, progress)
+        file = open_recording(arguments.file, arguments.track)
+        clip = read_clip(file, arguments.start, arguments.seconds or LONGEST_SECONDS, progress)
         recognizer = options.open_recognizer(arguments, progress)
         weighting = _weighting(arguments, recognizer.recipe.default_weighting)
         speaker = None if arguments.speaker is None else clean_name(arguments.speaker)
         question = Question(clip, recognizer, weighting, _noise(arguments), speaker, arguments.caution)
         inspection = Inspector().inspect(question)
         progress.clear()
+        options.report_reading(file)
         if clip.continues and arguments.seconds is None:
             warn(f"{LONGEST_SECONDS} s are inspected at a time. For the rest, add --start {clip.end:g}.")
         print(_summary(inspection))
@@ -91,7 +96,10 @@ def _check_usage(arguments: argparse.Namespace) -> None:
 
 
 def _noise(arguments: argparse.Namespace) -> Noise:
-    source = arguments.noise if arguments.noise in (None, *_NOISE_KINDS) else read_clip(Path(arguments.noise))
+    if (source := arguments.noise) not in (None, *_NOISE_KINDS):
+        source = read_clip(file := AudioFile(Path(source)))
+        for warning in file.warnings:
+            warn(warning)
     return Noise(source, Noise.snr_db if arguments.snr is None else arguments.snr, arguments.noise_level)
 
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.cli.results import NOBODY_ENROLLED
 from spkid_gui.errors import SpkidError
@@ -14,6 +15,9 @@ from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_name
 from spkid_gui.workspace.workspace import Workspace
+
+RECORDING_HELP = "a recording, or - for standard input"
+OTHER_TRACKS = "Choose another track with --track N."
 
 
 def add_library(parser: ArgumentParser) -> None:
@@ -49,6 +53,22 @@ def add_recognition(parser: ArgumentParser) -> None:
         help="0 names eagerly, and 1 only when very sure (default: %(default)s)",
     )
     parser.add_argument("--group", metavar="NAME", help="only this group's members are candidates")
+
+
+def add_track(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--track",
+        type=int,
+        metavar="N",
+        help="the sound track to read, from 1 (default: the default track, unless the speech is on another)",
+    )
+
+
+def report_reading(file: AudioFile) -> None:
+    for warning in file.warnings:
+        warn(warning)
+    if file.track_note:
+        warn(f"{file.track_note} {OTHER_TRACKS}")
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -15,21 +15,24 @@ from spkid_gui.workspace.conversation.exports import FORMATS
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", metavar="FILE", help=options.RECORDING_HELP)
+    options.add_track(parser)
     parser.add_argument("--format", choices=FORMATS, help="for another program (default: a table to read)")
     options.add_recognition(parser)
 
 
 def run(arguments: Namespace) -> int:
     recognizer = options.ready_recognizer(arguments)
+    file = clips.open_recording(arguments.file, arguments.track)
     with ProgressBar() as progress:
-        turns = diarise(recognizer, clips.watched_blocks(arguments.file, progress), caution=arguments.caution)
+        turns = diarise(recognizer, clips.watched_blocks(file, progress), caution=arguments.caution)
+    options.report_reading(file)
     if not turns:
-        warn(f"No voice was heard in {arguments.file}.")
+        warn(f"No voice was heard in {file.origin}.")
     if arguments.format:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # what the readers expect, whatever the locale
-        print(FORMATS[arguments.format].render(turns, arguments.file), end="")
+        print(FORMATS[arguments.format].render(turns, Path(file.origin)), end="")
     elif turns:
         print(*_table(turns), sep="\n")
     return 0

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from spkid_gui.audio.files import AudioFileError, duration_of, read_audio
+from spkid_gui.audio.files import AudioFile, AudioFileError, duration_of
 from spkid_gui.corpus.folders import Found, Skipped, find_audio, find_speaker_folders
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
@@ -131,10 +131,11 @@ def _read(
     samples = 0
     for index, name, path in tracked(files, part_of(progress, 0.1, 1), "Reading the recordings"):
         try:
-            audio = read_audio(path)
+            audio = (file := AudioFile(path)).read()
         except AudioFileError as error:
             problems.append(str(error))
             continue
+        problems += filter(None, [*file.warnings, file.track_note])
         samples += len(audio)
         limits.require(0, samples / RATE)
         if len(audio) < limits.shortest_seconds * RATE or not audio.any():

@@ -6,9 +6,9 @@ while one of them needs it.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine.settings import Settings
 from spkid_gui.progress import Progress
@@ -43,7 +43,7 @@ class StopMetering:
 class StartListening:
     """Identify live, from time zero: on the microphone, or on a file played aloud in real time."""
 
-    file: Path | None = None
+    file: AudioFile | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, assert_never
 
 from spkid_gui.audio.devices import DeviceError, list_devices
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.engine import commands, events
 from spkid_gui.engine.jobs import Job, Jobs, Watcher
 from spkid_gui.engine.live.activities import Activities
@@ -139,12 +140,12 @@ class Engine:
         with nullcontext() if self._activities.recording else self._activities.microphone_released():
             self._emit(_devices_found(rescan=True))
 
-    def _listen(self, file: Path | None) -> None:
+    def _listen(self, file: AudioFile | None) -> None:
         self._activities.start_listening(file, self._roster.candidates(self._settings.group))
 
     def _play_demo(self) -> None:
         if not self._capture.source:  # else the user has started something meanwhile
-            self._listen(demo.conversation_path())
+            self._listen(AudioFile(demo.conversation_path()))
 
     def _update_candidates(self) -> None:
         self._activities.use(self._roster.candidates(self._settings.group))

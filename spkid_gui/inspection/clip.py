@@ -2,11 +2,10 @@
 
 from contextlib import closing
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
-from spkid_gui.audio.files import read_blocks
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, silent
@@ -57,18 +56,18 @@ def cut_clip(audio: Audio, title: str, start: float = 0.0, seconds: float = LONG
 
 
 def read_clip(
-    path: Path, start: float = 0.0, seconds: float = LONGEST_SECONDS, progress: Progress = silent
+    file: AudioFile, start: float = 0.0, seconds: float = LONGEST_SECONDS, progress: Progress = silent
 ) -> Clip:
     """Part of a file. Memory does not depend on the file's length, and what follows the part is not read."""
     first, last = round(start * RATE), round((start + seconds + SHORTEST_SECONDS) * RATE)
     parts, position = [np.empty(0, np.float32)], 0
-    with closing(read_blocks(path)) as blocks:
+    with closing(file.blocks()) as blocks:
         for block in blocks:
-            progress(position / last, f"Reading {path.name}")
+            progress(position / last, f"Reading {file.name}")
             if position + len(block) > first:
                 parts.append(block[max(0, first - position) :])
             position += len(block)
             if position > last:
                 break
     audio, length = np.concatenate(parts), round(seconds * RATE)
-    return Clip(path.name, audio[:length], start, continues=position > last)
+    return Clip(file.name, audio[:length], start, continues=position > last)

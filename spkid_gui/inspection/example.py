@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from spkid_gui.audio.files import read_audio
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.inspection.analysis import Noise, analyse
 from spkid_gui.inspection.clip import read_clip
 from spkid_gui.inspection.question import Question
@@ -26,7 +26,7 @@ def example(recipe: Recipe, progress: Progress = silent) -> Question:
     }
     recognizer = Recognizer(recipe, voices)
     clips = [
-        (name, replace(read_clip(path), title="Best-case example"))
+        (name, replace(read_clip(AudioFile(path)), title="Best-case example"))
         for name in voices
         for path in sorted(resource_path("demo", "test", name).iterdir())[:_CLIPS_TRIED]
     ]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from urllib.parse import quote
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.schema import APPLICATION_ID, MIGRATIONS, PAGE_SIZE
@@ -105,10 +106,14 @@ class Database:
 
     @contextmanager
     def _connected(self, wait_seconds: float) -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.as_uri()}?mode=rw"  # never creates the file, which would not be private
+        # Quoted whole, or SQLite would take the server of a UNC path for a host, and refuse it.
+        # The mode never creates the file, which would not be private.
+        address = f"file:{quote(os.fsencode(self.path), safe='')}?mode=rw"
         with (
             self._explained(),
-            closing(sqlite3.connect(address, wait_seconds, isolation_level=None, uri=True)) as connection,
+            closing(
+                sqlite3.connect(address, timeout=wait_seconds, isolation_level=None, uri=True)
+            ) as connection,
         ):
             connection.executescript(_SETTINGS)
             yield connection

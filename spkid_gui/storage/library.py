@@ -27,7 +27,7 @@ class Library:
     """
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        self.folder = default_folder() if folder is None else Path(folder)
+        self.folder = Path(os.path.expanduser(default_folder() if folder is None else folder))  # noqa: PTH111
         self.database = Database(self.folder)
         self.models = ModelCache(self.database)
         self._revision = -1
@@ -168,16 +168,15 @@ def _encoded(take: NewTake) -> StoredTake:
         raise SpkidError(
             f'The take "{take.label}" is empty, over an hour long or not sound. Record it again.'
         )
-    pcm = flac.quantise(take.audio)
     return StoredTake(
         id=None,
         label=clean_label(take.label),
         added=time.time(),
-        seconds=len(pcm) / RATE,
+        seconds=len(take.audio) / RATE,
         speech_seconds=float(take.speech_seconds),
         snr_db=float(take.snr_db),
-        digest=flac.digest(pcm),
-        flac=flac.encode(pcm),
+        digest=flac.digest(take.audio),
+        flac=flac.encode(take.audio),
     )
 
 

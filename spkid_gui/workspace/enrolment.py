@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from spkid_gui.audio.files import AnyPath, AudioFileError, read_audio
+from spkid_gui.audio.files import STANDARD_INPUT, AnyPath, AudioFile, AudioFileError
 from spkid_gui.corpus.folders import find_audio
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
@@ -12,7 +12,7 @@ from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS
 from spkid_gui.storage.records import NewTake, Take
-from spkid_gui.workspace.clips import blocks_of, summarise
+from spkid_gui.workspace.clips import blocks_of, open_recording, summarise
 
 _BATCH_SAMPLES = 120 * RATE
 _CAUSES_SHOWN = 5
@@ -23,9 +23,11 @@ class Enrolment:
     speaker: str
     added: tuple[Take, ...]
     notes: tuple[str, ...]
-    """Sentences on what was skipped, or was there already."""
+    """Sentences on what was skipped, damaged or there already, and on the choice of a track."""
     failures: tuple[str, ...]
     """Sentences on the files that could not be read."""
+    multitrack: tuple[AudioFile, ...] = ()
+    """The files in which one of several sound tracks was chosen."""
 
 
 Store: TypeAlias = Callable[[str, Sequence[NewTake]], list[Take]]
@@ -43,6 +45,7 @@ class Intake:
         self._added: list[Take] = []
         self._notes: list[str] = []
         self._failures: list[str] = []
+        self._multitrack: list[AudioFile] = []
 
     def add(self, audio: Audio, label: str, origin: AnyPath | None = None) -> None:
         # Always the default recipe: a take's figures are stored once, and must hold for every recipe.
@@ -54,14 +57,20 @@ class Intake:
         if sum(len(take.audio) for take in self._batch) > _BATCH_SAMPLES:
             self._store_batch()
 
-    def add_files(self, paths: Iterable[AnyPath], progress: Progress) -> None:
-        files = []
-        for found in map(find_audio, paths):
-            files += found.files
+    def add_files(self, paths: Iterable[AnyPath], progress: Progress, track: int | None = None) -> None:
+        files: list[AnyPath] = []
+        for path in paths:
+            found = find_audio(path)
+            files += [path] if path == STANDARD_INPUT else found.files
             self._notes += map(str, found.skipped)
-        for file in tracked(files, progress, f"Reading the recordings of {self._speaker}"):
+        for path in tracked(files, progress, f"Reading the recordings of {self._speaker}"):
+            file = open_recording(path, track)
             try:
-                self.add(read_audio(file), file.name, origin=file)
+                self.add(file.read(), file.name, file.origin)
+                self._notes += file.warnings
+                if file.track_note:
+                    self._notes.append(file.track_note)
+                    self._multitrack.append(file)
             except AudioFileError as error:
                 self._failures.append(str(error))
 
@@ -79,7 +88,13 @@ class Intake:
             self._notes.append(
                 f'{subject} already among the takes of "{self._speaker}", and not added again.'
             )
-        return Enrolment(self._speaker, tuple(self._added), tuple(self._notes), tuple(self._failures))
+        return Enrolment(
+            self._speaker,
+            tuple(self._added),
+            tuple(self._notes),
+            tuple(self._failures),
+            tuple(self._multitrack),
+        )
 
     def _store_batch(self) -> None:
         batch, self._batch = self._batch, []

@@ -62,10 +62,12 @@ class Workspace:
             intake.add(audio, label)
         return intake.finish()
 
-    def add_files(self, name: str, paths: Iterable[AnyPath], progress: Progress = silent) -> Enrolment:
+    def add_files(
+        self, name: str, paths: Iterable[AnyPath], progress: Progress = silent, track: int | None = None
+    ) -> Enrolment:
         """The same for files and folders. One that cannot be read does not stop the rest."""
         intake = self._intake(name, guest=False)
-        intake.add_files(paths, progress)
+        intake.add_files(paths, progress, track)
         return intake.finish()
 
     def take_warnings(self, enrolment: Enrolment, progress: Progress = silent) -> list[TakeWarning]:

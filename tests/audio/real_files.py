@@ -1,5 +1,6 @@
 """One recording, saved in the ways that people have their files."""
 
+import os
 from functools import partial
 
 import av
@@ -7,13 +8,14 @@ import numpy as np
 import soundfile
 import soxr
 
+from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
 
 
-def save(path, audio, rate=RATE, subtype="PCM_16", container="WAV", layout=lambda mono: mono):
+def save(path, audio, rate=RATE, subtype="PCM_16", container="WAV", layout=lambda mono: mono, endian=None):
     """With libsndfile, which shares no code with the decoder."""
     with path.open("wb") as file:
-        soundfile.write(file, layout(soxr.resample(audio, RATE, rate)), rate, subtype, format=container)
+        soundfile.write(file, layout(soxr.resample(audio, RATE, rate)), rate, subtype, endian, container)
 
 
 def encode(path, audio, container, codec, rate=48_000, layout="mono", video=False, options=None):
@@ -22,15 +24,40 @@ def encode(path, audio, container, codec, rate=48_000, layout="mono", video=Fals
     channels = np.zeros((av.AudioLayout(layout).nb_channels, len(mono)), np.float32)
     channels[len(channels) // 3] = mono
     with av.open(str(path), "w", format=container, options=options) as output:
-        pictures = output.add_stream("mpeg4", 1, width=16, height=16) if video else None
+        pictures = _video(output) if video else None
         stream = output.add_stream(codec, rate, layout=layout)
         if pictures:
-            for _ in range(10):  # longer than the sound
-                output.mux(pictures.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8))))
-            output.mux(pictures.encode(None))
+            output.mux(_black(pictures, 10))  # longer than the sound
         frame = av.AudioFrame.from_ndarray(channels, format="fltp", layout=layout)
         frame.sample_rate, frame.pts = rate, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
+
+
+def mux(path, container, codec, *tracks, video_seconds=0, default=None):
+    """Each track maps the second at which a sound starts to that sound."""
+    with av.open(str(path), "w", format=container) as output:
+        pictures = _video(output) if video_seconds else None
+        streams = [output.add_stream(codec, 48_000, layout="mono") for _ in tracks]
+        if default is not None:
+            streams[default].disposition = av.stream.Disposition.default
+        packets = _black(pictures, video_seconds) if pictures else []
+        for stream, track in zip(streams, tracks, strict=True):
+            for start, sound in track.items():
+                samples = soxr.resample(sound, RATE, 48_000)[None]
+                frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout="mono")
+                frame.sample_rate, frame.pts = 48_000, round(start * 48_000)
+                packets += stream.encode(frame)
+            packets += stream.encode(None)
+        output.mux(sorted(packets, key=lambda packet: (packet.dts or 0) * packet.time_base))
+
+
+def _video(output):
+    return output.add_stream("mpeg2video", 25, width=16, height=16)
+
+
+def _black(pictures, seconds):
+    frames = [av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8)) for _ in range(25 * seconds)]
+    return [packet for frame in [*frames, None] for packet in pictures.encode(frame)]
 
 
 def mixed(*gains, **options):
@@ -47,6 +74,9 @@ FAITHFUL = {
     "32-bit.wav": partial(save, subtype="PCM_32"),
     "float.wav": partial(save, subtype="FLOAT"),
     "double.wav": partial(save, subtype="DOUBLE"),
+    "64-bit.wav": partial(encode, container="wav", codec="pcm_s64le", rate=RATE),
+    "big-endian.wav": partial(save, endian="BIG"),
+    "big-endian-float.wav": mixed(1, 1, subtype="FLOAT", endian="BIG"),
     "extensible.wav": partial(save, container="WAVEX"),
     "rf64.wav": partial(save, container="RF64"),
     "clip.aiff": partial(save, container="AIFF"),
@@ -89,6 +119,13 @@ LOSSY = {
     ),
     "streamable.m4a": partial(encode, container="ipod", codec="aac", options={"movflags": "faststart"}),
     "video.mkv": partial(encode, container="matroska", codec="libopus", video=True),
+    "camcorder.mts": partial(encode, container="mpegts", codec="ac3", layout="stereo", video=True),
+    "broadcast.ts": partial(encode, container="mpegts", codec="mp2"),
+    "clip.mpg": partial(encode, container="mpeg", codec="mp2", video=True),
+    "clip.flv": partial(encode, container="flv", codec="aac"),
+    "clip.mxf": partial(encode, container="mxf", codec="pcm_s16le", video=True),
+    "clip.ac3": partial(encode, container="ac3", codec="ac3"),
+    "clip.g722": partial(encode, container="g722", codec="g722", rate=RATE),
     "browser.webm": partial(encode, container="webm", codec="libopus", options={"live": "1"}),
 }
 """Files that sound the same."""
@@ -103,6 +140,21 @@ RESCALED = {
 DAMAGING = {
     "8000.wav": partial(save, rate=8_000),
     "telephone.wav": partial(save, rate=8_000, subtype="ULAW"),
+    "telephone.gsm": partial(save, rate=8_000, subtype="GSM610", container="RAW"),
     "clipped.wav": changed(lambda mono: np.clip(mono * 20, -1, 1)),
 }
 """Files that have lost information."""
+
+
+def two_tracks(folder, demo):
+    """With Ada on the default track, and Bo on the other."""
+    tracks = ({0: read_audio(demo.takes(name)[0])} for name in demo.names)
+    mux(folder / "two.mkv", "matroska", "libopus", *tracks, default=0)
+    return folder / "two.mkv"
+
+
+def cut_off(folder, demo):
+    """A file of Bo that has lost its end."""
+    save(folder / "cut.wav", read_audio(demo.takes(demo.bo)[0]))
+    os.truncate(folder / "cut.wav", 200_000)
+    return folder / "cut.wav"

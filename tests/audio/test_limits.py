@@ -19,10 +19,10 @@ def silent_wav(path, seconds, rate, channels):
 @pytest.mark.parametrize(
     ("reader", "seconds", "rate", "channels", "cause"),
     [
-        ("read_audio", 30 * 3600, 8000, 1, "limit of 1 h"),
-        ("read_blocks", 30 * 3600, 8000, 1, "limit of 24 h"),
-        ("read_audio", 1000, 1, 1, "1 Hz"),
-        ("read_audio", 1000, 8000, 60, "60 channels"),
+        ("read", 30 * 3600, 8000, 1, "limit of 1 h"),
+        ("blocks", 30 * 3600, 8000, 1, "limit of 24 h"),
+        ("read", 1000, 1, 1, "1 Hz"),
+        ("read", 1000, 8000, 60, "60 channels"),
     ],
 )
 def test_a_file_past_a_limit_is_refused_in_little_memory_and_time(
@@ -31,5 +31,5 @@ def test_a_file_past_a_limit_is_refused_in_little_memory_and_time(
     path = tmp_path / "large.wav"
     silent_wav(path, seconds, rate, channels)
     assert cause in refusal_under_caps(
-        f"from spkid_gui.audio import files; list(files.{reader}({str(path)!r}))"
+        f"from spkid_gui.audio.files import AudioFile; list(AudioFile({str(path)!r}).{reader}())"
     )

@@ -168,12 +168,13 @@ import ctypes.util
 ctypes.util.find_library = lambda name: None
 from spkid_gui.audio.devices import DeviceError
 from spkid_gui.audio.microphone import Microphone
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.audio.sources import FileSource
 try:
     Microphone()
 except DeviceError as error:
     print(error)
-print(len(FileSource({str(demo.conversation)!r}, paced=False).read().audio))
+print(len(FileSource(AudioFile({str(demo.conversation)!r}), paced=False).read().audio))
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "apt install libportaudio2" in output

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from spkid_gui.audio import sources
-from spkid_gui.audio.files import AudioFileError, read_audio
+from spkid_gui.audio.files import AudioFile, AudioFileError, read_audio
 from spkid_gui.audio.sources import ArraySource, FileSource
 from spkid_gui.dsp.units import RATE
 from tests.audio.signals import tone
@@ -12,7 +12,7 @@ from tests.audio.signals import tone
 
 def test_an_unpaced_file_gives_all_its_sound_and_then_ends(demo):
     parts = []
-    with FileSource(demo.conversation, paced=False) as source:
+    with FileSource(AudioFile(demo.conversation), paced=False) as source:
         while not (block := source.read()).ended:
             parts.append(block.audio)
     np.testing.assert_array_equal(np.concatenate(parts), read_audio(demo.conversation))
@@ -28,4 +28,4 @@ def test_a_paced_source_follows_the_clock(monkeypatch):
 
 def test_an_unreadable_file_fails_when_opened(tmp_path):
     with pytest.raises(AudioFileError, match="no such file"):
-        FileSource(tmp_path / "gone.wav")
+        FileSource(AudioFile(tmp_path / "gone.wav"))

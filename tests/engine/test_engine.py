@@ -6,6 +6,7 @@ import threading
 import numpy as np
 import pytest
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.engine import commands, events
 from spkid_gui.engine.outbox import PLOT_BACKLOG, Outbox
 from spkid_gui.engine.settings import Settings
@@ -153,6 +154,6 @@ def test_without_portaudio_there_is_a_sentence_and_files_still_work(library_fold
     monkeypatch.setitem(sys.modules, "sounddevice", None)
     with Rig(library_folder) as rig:
         assert "Install it" in rig.last(events.DevicesFound).problem
-        rig.settle().send(commands.StartListening(demo.takes(demo.ada)[0]))
+        rig.settle().send(commands.StartListening(AudioFile(demo.takes(demo.ada)[0])))
         rig.until(lambda: not rig.status.listening)
     assert {turn.speaker for turn in rig.turns} == {demo.ada} and not rig.all(events.Failed)

@@ -6,7 +6,7 @@ import threading
 import tracemalloc
 from itertools import cycle, islice
 
-from spkid_gui.audio.files import read_audio
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.engine import commands, events
 from spkid_gui.engine.thread import CoreThread
 from spkid_gui.storage.library import Library
@@ -26,7 +26,7 @@ def test_two_hundred_starts_stops_and_switches_leak_no_thread_or_stream(
         commands.StartListening(),
         commands.StartRecording(),
         commands.Play(hush(5)),
-        commands.StartListening(demo.conversation),
+        commands.StartListening(AudioFile(demo.conversation)),
         commands.StartMetering(),
         commands.FindDevices(),
         commands.StopMetering(),

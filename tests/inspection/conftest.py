@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from spkid_gui.audio.files import read_audio
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.inspection.clip import read_clip
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
@@ -25,4 +25,4 @@ def recognizer_for(demo):
 @pytest.fixture(scope="session")
 def clip(demo):
     """Three seconds of Ada."""
-    return read_clip(demo.clips(demo.ada)[0])
+    return read_clip(AudioFile(demo.clips(demo.ada)[0]))

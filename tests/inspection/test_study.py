@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection import question as question_module
@@ -96,8 +97,8 @@ def test_the_edges_give_finite_tables(question, demo, recognizer_for, name, enro
 
 
 def test_a_conversation_is_not_passed_off_as_one_voice(question, demo):
-    conversation = inspect(question, clip=read_clip(demo.conversation), noise=Noise())
-    one_voice = inspect(question, clip=read_clip(demo.takes(demo.ada)[1]), noise=Noise())
+    conversation = inspect(question, clip=read_clip(AudioFile(demo.conversation)), noise=Noise())
+    one_voice = inspect(question, clip=read_clip(AudioFile(demo.takes(demo.ada)[1])), noise=Noise())
     assert "More than one voice fits" in what_weighting_did(conversation)
     assert not one_voice.several_fit
 

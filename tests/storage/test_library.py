@@ -29,12 +29,11 @@ def test_takes_come_back_exactly_after_reopening(library):
     assert (ada.take_count, ada.seconds, ada.speech_seconds, ada.snr_db) == (2, 0.5, 0.25, 15)
 
 
-@given(st.integers(1, 5000), st.floats(1e-4, 3))
+@given(st.integers(1, 150_000), st.floats(1e-4, 3))
 def test_any_length_and_level_is_kept_to_24_bits(length, level):
     audio = (level * np.random.default_rng(length).uniform(-1, 1, length)).astype(np.float32)
-    pcm = flac.quantise(audio)
     np.testing.assert_allclose(
-        flac.decode(flac.encode(pcm), flac.digest(pcm)), audio.clip(-1, 1), atol=2**-22
+        flac.decode(flac.encode(audio), flac.digest(audio)), audio.clip(-1, 1), atol=2**-22
     )
 
 

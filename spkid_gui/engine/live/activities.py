@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from spkid_gui.audio.conversion import NO_AUDIO
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.audio.sources import Block
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import commands, events
@@ -41,7 +41,7 @@ class Activities:
         self._metering = False
         self._close_if_unused()
 
-    def start_listening(self, file: Path | None, recognizer: Recognizer | None) -> None:
+    def start_listening(self, file: AudioFile | None, recognizer: Recognizer | None) -> None:
         recipe = load_recipe(self.settings.recipe, self.settings.background)
         if file:
             source = self._capture.sources.file(file)  # first, so that a bad file stops nothing

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.audio.microphone import Microphone
 from spkid_gui.audio.sources import Block, FileSource, Source
 from spkid_gui.dsp.degradations import mean_power
@@ -22,7 +22,7 @@ class Sources:
     """How inputs are opened. Replaced to run the engine faster than real time."""
 
     microphone: Callable[[str | None], Source] = Microphone
-    file: Callable[[Path], Source] = FileSource
+    file: Callable[[AudioFile], Source] = FileSource
 
 
 class Capture:

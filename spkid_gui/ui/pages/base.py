@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -37,7 +37,8 @@ class Page(QWidget):
         self._keys[QKeySequence(keys)] = action
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if action := self._keys.get(QKeySequence(event.keyCombination())):
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # macOS sets it on arrows too
+        if action := self._keys.get(QKeySequence(QKeyCombination(modifiers, Qt.Key(event.key())))):
             action()
         else:
             event.ignore()

@@ -1,5 +1,6 @@
 """The typeface and its scale."""
 
+from contextlib import suppress
 from typing import Literal, TypeAlias
 
 from PySide6.QtGui import QFont, QFontDatabase
@@ -34,7 +35,8 @@ def font(role: TextRole = "body", *, pixels: int | None = None, figures: bool = 
     chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     chosen.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     if figures:
-        chosen.setFeature(QFont.Tag("tnum"), 1)
+        with suppress(TypeError):  # PySide6 6.8.0, the last for Debian 12 on Arm, cannot make a tag
+            chosen.setFeature(QFont.Tag("tnum"), 1)
     if role == "overline":
         chosen.setCapitalization(QFont.Capitalization.AllUppercase)
         chosen.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.6)

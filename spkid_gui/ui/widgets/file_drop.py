@@ -12,7 +12,11 @@ from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import Glyph, Label
 
-AUDIO_FILTER = "Recordings (*.wav *.flac *.mp3 *.ogg *.opus *.aif *.aiff *.m4a *.mp4 *.webm);;All files (*)"
+_COMMON_SUFFIXES = (
+    "*.wav *.flac *.aif *.aiff *.caf *.mp3 *.ogg *.opus *.m4a *.aac *.ac3 *.amr *.gsm *.wma "
+    "*.mp4 *.mov *.3gp *.webm *.mkv *.avi *.flv *.mpg *.mts *.m2ts *.ts *.mxf"
+)
+AUDIO_FILTER = f"Recordings ({_COMMON_SUFFIXES});;All files (*)"
 
 
 def pick_files(parent: QWidget, title: str, name_filter: str = AUDIO_FILTER) -> list[Path]:

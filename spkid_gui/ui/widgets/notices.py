@@ -1,11 +1,13 @@
 """Messages that float over the page, with a way to take back what they report."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from spkid_gui.ui.widgets.buttons import Button, IconButton
+from spkid_gui.audio.files import AudioFile
+from spkid_gui.ui.widgets.buttons import Button, IconButton, Menu, attach_menu
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.panels import SEVERITY_ICONS, Severity
 from spkid_gui.ui.widgets.text import Glyph, Label
@@ -17,26 +19,31 @@ _WIDEST = 640
 
 
 class Notice(QFrame):
-    """One message. An error stays until it is dismissed."""
+    """One message. An error, or one that offers a choice, stays until it is dismissed."""
 
     closed = Signal(object)
 
-    def __init__(self, text: str, severity: Severity, undo: Callable[[], object] | None) -> None:
+    def __init__(
+        self, text: str, severity: Severity, undo: Callable[[], object] | None, offer: QWidget | None
+    ) -> None:
         super().__init__()
         self.text, self.can_undo = text, undo is not None
         self._undo = undo
         layout = row(6, Glyph(*SEVERITY_ICONS[severity]), (Label(text, wrap=True), 1), spacing=10, margin=8)
         if undo:
             layout.addWidget(Button("Undo", "undo-2", "link", on_click=self.undo, tooltip="Ctrl+Z"))
+        if offer:
+            layout.addWidget(offer)
         layout.addWidget(IconButton("x", "Dismiss", on_click=self.dismiss))
         self.setLayout(layout)
         self.setAccessibleName(text)
-        if severity != "error":
+        self._extra_width = 200 if undo or offer else 110
+        if severity != "error" and not offer:
             seconds = _SECONDS_TO_UNDO if undo else _SECONDS_SHOWN + len(text) // 20
             QTimer.singleShot(1000 * seconds, self, self.dismiss)
 
     def natural_width(self) -> int:
-        return self.fontMetrics().horizontalAdvance(self.text) + (200 if self.can_undo else 110)
+        return self.fontMetrics().horizontalAdvance(self.text) + self._extra_width
 
     def undo(self) -> None:
         undo = self._undo
@@ -59,18 +66,43 @@ class Notices(QObject):
         host.installEventFilter(self)
 
     def post(
-        self, text: str, severity: Severity = "info", *, undo: Callable[[], object] | None = None
+        self,
+        text: str,
+        severity: Severity = "info",
+        *,
+        undo: Callable[[], object] | None = None,
+        offer: QWidget | None = None,
     ) -> None:
         repeats = [notice for notice in self.shown if notice.text == text and not notice.can_undo]
         first_to_go = sorted(self.shown, key=lambda notice: notice.can_undo)
         for notice in repeats or first_to_go[: 1 - _MOST_SHOWN]:
             notice.dismiss()
-        notice = Notice(text, severity, undo)
+        notice = Notice(text, severity, undo, offer)
         notice.setParent(self._host)
         notice.closed.connect(self._remove)
         self.shown.append(notice)
         self.arrange()
         notice.show()
+
+    def report_reading(self, file: AudioFile) -> None:
+        for warning in file.warnings:
+            self.post(warning, "warning")
+
+    def offer_tracks(self, file: AudioFile, read_track: Callable[[int], object]) -> None:
+        """If one of the file's sound tracks was chosen, say which, and let the user pick another."""
+
+        def choose(number: int) -> None:
+            for notice in [notice for notice in self.shown if notice.text == file.track_note]:
+                notice.dismiss()
+            read_track(number)
+
+        def fill(menu: Menu) -> None:
+            for number, name in enumerate(file.tracks, 1):
+                menu.add(name, partial(choose, number))
+
+        if file.track_note:
+            attach_menu(button := Button("Choose a track", kind="link"), fill)
+            self.post(file.track_note, offer=button)
 
     def undo_latest(self) -> None:
         if undoable := [notice for notice in self.shown if notice.can_undo]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, silent, tracked
@@ -27,20 +28,20 @@ class Recording:
     Safe from any thread.
     """
 
-    def __init__(self, path: Path, progress: Progress) -> None:
-        self.path = path
+    def __init__(self, file: AudioFile, progress: Progress) -> None:
+        self.path = Path(file.path)
         self._lock = threading.Lock()
         self._length = 0
         try:
             self._file = tempfile.TemporaryFile(prefix="spkid-")  # noqa: SIM115 (open for as long as we live)
             weakref.finalize(self, self._file.close)
-            for block in watched_blocks(path, lambda done, _: progress(done, "Reading the recording")):
+            for block in watched_blocks(file, lambda done, _: progress(done, "Reading the recording")):
                 self._file.write(block.astype(_STORED).tobytes())
                 self._length += len(block)
             self._file.flush()
         except OSError as error:
             raise SpkidError(
-                f"Cannot keep a working copy of {path.name} in the temporary folder: {error.strerror}. "
+                f"Cannot keep a working copy of {file.name} in the temporary folder: {error.strerror}. "
                 f"It needs {3600 * RATE * _STORED.itemsize / 1e6:.0f} MB an hour. Make room, and try again."
             ) from error
         self.peaks: Array = np.concatenate([_peaks(block) for block in self.blocks(silent)])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spkid_gui.audio.files import read_audio
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.audio.sources import Block
 from spkid_gui.dsp.degradations import mean_power
 from spkid_gui.dsp.units import RATE, decibels
@@ -149,7 +149,7 @@ def test_changing_the_device_carries_on_with_the_new_one(live, demo):
 
 
 def test_a_file_takes_the_microphones_place_and_ends_by_itself(live, demo, no_devices):
-    live.send(commands.StartMetering(), commands.StartListening(demo.takes(demo.bo)[0]))
+    live.send(commands.StartMetering(), commands.StartListening(AudioFile(demo.takes(demo.bo)[0])))
     assert live.status == events.Status("1.opus", listening=True)
     live.until(lambda: not live.status.listening)
     assert {turn.speaker for turn in live.turns} == {demo.bo}
@@ -158,6 +158,6 @@ def test_a_file_takes_the_microphones_place_and_ends_by_itself(live, demo, no_de
 
 
 def test_an_unreadable_file_stops_nothing(live, tmp_path):
-    live.send(commands.StartListening(tmp_path / "gone.wav"))
+    live.send(commands.StartListening(AudioFile(tmp_path / "gone.wav")))
     assert "gone.wav" in live.last(events.Failed).message
     assert live.status.microphone_open and live.status.listening

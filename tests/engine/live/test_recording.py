@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from spkid_gui.audio.devices import DeviceError
-from spkid_gui.audio.files import read_audio
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.degradations import band_limited, noise_at_snr, white_noise
 from spkid_gui.dsp.units import RATE
 from spkid_gui.engine import commands, events
@@ -106,6 +106,6 @@ def test_unplugging_keeps_the_take_and_files_still_work(library_folder, own_soun
         rig.until(lambda: rig.all(events.Failed))
         assert "unplugged" in rig.last(events.Failed).message
         assert len(rig.last(events.Recorded).audio) and rig.status == events.Status()
-        rig.send(commands.FindDevices(), commands.StartListening(demo.clips(demo.ada)[0]))
+        rig.send(commands.FindDevices(), commands.StartListening(AudioFile(demo.clips(demo.ada)[0])))
         assert "No microphone" in rig.last(events.DevicesFound).problem
         rig.until(lambda: rig.last(events.Decided).decision.speaker == demo.ada)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
-from spkid_gui.audio.files import read_audio
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.engine import commands
 from spkid_gui.methods.snr_weighting import Shape, Weighting
@@ -270,7 +270,7 @@ def test_what_was_heard_live_can_be_opened(qtbot, no_devices, page, demo):
     choose_from_menu(page, "Open", "The last half minute heard")
     wait_for_words(qtbot, page.window(), "Nothing has been heard yet")
     bridge = page.context.bridge
-    bridge.send(commands.StartListening(demo.clips(demo.bo)[0]))
+    bridge.send(commands.StartListening(AudioFile(demo.clips(demo.bo)[0])))
     qtbot.waitUntil(lambda: bridge.status.listening, timeout=PATIENCE)
     qtbot.waitUntil(lambda: not bridge.status.listening, timeout=PATIENCE)
     choose_from_menu(page, "Open", "The last half minute heard")

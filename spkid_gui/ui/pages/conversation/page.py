@@ -32,6 +32,7 @@ from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
+from spkid_gui.workspace.clips import open_recording
 from spkid_gui.workspace.conversation.conversation import Conversation, Correction
 from spkid_gui.workspace.conversation.exports import FORMATS, Format
 from spkid_gui.workspace.conversation.recording import Recording
@@ -117,11 +118,11 @@ class ConversationPage(Page):
         self.context.bridge.on(events.ModelsReady, self, lambda _: self._refresh())
         self.context.bridge.on(events.Configured, self, lambda _: self._refresh())
 
-    def open_file(self, path: Path) -> None:
-        terms = self._terms()
+    def open_file(self, path: Path, track: int | None = None) -> None:
+        file, terms = open_recording(path, track), self._terms()
 
         def work(workspace: Workspace, progress: Progress) -> Conversation:
-            recording = Recording(path, part_of(progress, 0, _READING_SHARE))
+            recording = Recording(file, part_of(progress, 0, _READING_SHARE))
             turns = terms.find_turns(recording, workspace, part_of(progress, _READING_SHARE, 1))
             if not turns:
                 raise SpkidError(f"No voice was heard in {path.name}. Open a recording of people speaking.")
@@ -132,6 +133,8 @@ class ConversationPage(Page):
                 message = f"Closed {last.recording.path.name}. Its corrections are not kept."
                 self.context.notices.post(message, undo=partial(self._open, last, self._labelled_with))
             self._open(conversation, terms)
+            self.context.notices.report_reading(file)
+            self.context.notices.offer_tracks(file, partial(self.open_file, path))
 
         self._opening = True
         self.progress.run("Reading the recording", work, opened)

@@ -1,6 +1,7 @@
 """The Enrol page: who is being enrolled, and what becomes of each recording."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime
@@ -88,14 +89,14 @@ class EnrolPage(Page):
             self._replacing = take
             self.reading.start(replacing_seconds=take.speech_seconds)
 
-    def add_files(self, paths: Sequence[Path]) -> None:
+    def add_files(self, paths: Sequence[Path], track: int | None = None) -> None:
         if self.job.running or self.reading.recorder.active:
             self.context.notices.post("Wait for the take in hand to finish, then add these files again.")
         elif not self.name.name:
 
             def add_as(name: str) -> None:
                 self.begin(name)
-                self.add_files(paths)
+                self.add_files(paths, track)
 
             suggestion = paths[0].name if paths[0].is_dir() else ""
             names = self.context.bridge.names
@@ -103,9 +104,14 @@ class EnrolPage(Page):
         elif name := self._valid_name():
             self.job.run(
                 "Reading the recordings",
-                lambda workspace, progress: workspace.add_files(name, paths, progress),
-                self.remarks.review,
+                lambda workspace, progress: workspace.add_files(name, paths, progress, track),
+                self._on_files_added,
             )
+
+    def _on_files_added(self, enrolment: Enrolment) -> None:
+        self.remarks.review(enrolment)
+        for file in enrolment.multitrack:
+            self.context.notices.offer_tracks(file, partial(self.add_files, [Path(file.path)]))
 
     def take_focus(self) -> None:
         (self if self.name.name else self.name).setFocus()

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise, NoiseLevel
 from spkid_gui.inspection.clip import Clip, read_clip
 from spkid_gui.ui.bridge import Bridge
@@ -71,7 +72,7 @@ class NoiseBar(Card):
         self.kind.set_value(self._noise.source)
         if path := pick_file(self, "Choose a recording of noise"):
             self._bridge.run(
-                lambda workspace, progress: read_clip(path, progress=progress), self._choose_kind
+                lambda workspace, progress: read_clip(AudioFile(path), progress=progress), self._choose_kind
             )
 
     def _slide(self, position: int) -> None:

@@ -1,11 +1,13 @@
 """Where the Inspector's sound comes from: a file, a take, what was heard live, or the example."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import Audio
 from spkid_gui.inspection.analysis import Noise
 from spkid_gui.inspection.clip import Clip, cut_clip, read_clip
@@ -18,6 +20,7 @@ from spkid_gui.ui.pages.inspector.take_dialog import TakeDialog
 from spkid_gui.ui.widgets.buttons import Menu
 from spkid_gui.ui.widgets.file_drop import pick_file
 from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.workspace.clips import open_recording
 from spkid_gui.workspace.workspace import Workspace
 
 Reader = Callable[[Workspace, float, Progress], Clip]
@@ -37,6 +40,7 @@ class Sources(QObject):
         self.progress = JobProgress(context.bridge)
         self._page, self._context = page, context
         self._reader: Reader | None = None
+        self._file: AudioFile | None = None
 
     def fill_menu(self, menu: Menu) -> None:
         menu.add("A file…", self.choose_file, "folder-open")
@@ -49,10 +53,11 @@ class Sources(QObject):
         if path := pick_file(self._page, "Choose a recording"):
             self.open_files([path])
 
-    def open_files(self, paths: list[Path]) -> None:
+    def open_files(self, paths: list[Path], track: int | None = None) -> None:
         if len(paths) > 1:
             self._context.notices.post(f"The Inspector shows one recording at a time: {paths[0].name}.")
-        self._open(lambda _, start, progress: read_clip(paths[0], start, progress=progress))
+        file = open_recording(paths[0], track)
+        self._open(lambda _, start, progress: read_clip(file, start, progress=progress), file=file)
 
     def open_audio(
         self, audio: Audio, title: str, speaker: str | None = None, noise: Noise | None = None
@@ -89,9 +94,12 @@ class Sources(QObject):
 
     def turn_to(self, start: float) -> None:
         if reader := self._reader:
-            self.progress.run(
-                "Reading", lambda space, progress: reader(space, start, progress), self.turned.emit
-            )
+            self.progress.run("Reading", lambda space, progress: reader(space, start, progress), self._turned)
+
+    def _turned(self, clip: Clip) -> None:
+        self.turned.emit(clip)
+        if self._file:
+            self._context.notices.report_reading(self._file)
 
     def _open_take(self, speaker: str, take: Take) -> None:
         title = f"{speaker}: {take.label}"
@@ -99,13 +107,22 @@ class Sources(QObject):
             lambda workspace, start, _: cut_clip(workspace.library.audio(take.id), title, start), speaker
         )
 
-    def _open(self, reader: Reader, speaker: str | None = None, noise: Noise | None = None) -> None:
+    def _open(
+        self,
+        reader: Reader,
+        speaker: str | None = None,
+        noise: Noise | None = None,
+        file: AudioFile | None = None,
+    ) -> None:
         def read(workspace: Workspace, progress: Progress) -> Question:
             clip, recognizer = reader(workspace, 0.0, progress), workspace.recognizer(progress)
             return Question(clip, recognizer, recognizer.recipe.default_weighting, noise or Noise(), speaker)
 
         def opened(question: Question) -> None:
-            self._reader = reader
+            self._reader, self._file = reader, file
             self.opened.emit(question)
+            if file:
+                self._context.notices.report_reading(file)
+                self._context.notices.offer_tracks(file, partial(self.open_files, [Path(file.path)]))
 
         self.progress.run("Reading", read, opened)

@@ -1,10 +1,12 @@
 """The Live page."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import commands, events
 from spkid_gui.ui.context import Context
@@ -26,6 +28,7 @@ from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton
 from spkid_gui.ui.widgets.turn_timeline import TalkTimes
+from spkid_gui.workspace.clips import open_recording
 
 _BARS = 5
 
@@ -36,6 +39,7 @@ class LivePage(Page):
         bridge = context.bridge
         self.feed = Feed(self, bridge)
         self.presenter: Presenter | None = None
+        self._starting: AudioFile | None = None
         self.listen_button = ListenButton(bridge)
         self.audience = AudienceTools(context)
         self.verdict = VerdictView(context, self.feed)
@@ -56,13 +60,20 @@ class LivePage(Page):
         self._views = QStackedWidget()
         self._lay_out()
         self._connect()
+        bridge.on(events.ListeningStarted, self, self._offer_tracks)
 
     def listen(self) -> None:
         if not self.context.bridge.status.listening:
             self.listen_button.toggle_listening()
 
-    def play_file(self, path: Path) -> None:
-        self.context.bridge.send(commands.StartListening(path))
+    def play_file(self, path: Path, track: int | None = None) -> None:
+        self._starting = open_recording(path, track)
+        self.context.bridge.send(commands.StartListening(self._starting))
+
+    def _offer_tracks(self, _: events.ListeningStarted) -> None:
+        file, self._starting = self._starting, None
+        if file:
+            self.context.notices.offer_tracks(file, partial(self.play_file, Path(file.path)))
 
     def present(self) -> None:
         if self.presenter is None:
