@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from spkid_gui.cli import options, results
 from spkid_gui.cli.output import ProgressBar, explain
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.progress import part_of
 from spkid_gui.workspace import clips
 
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> int:
     with ProgressBar() as progress:
         for done, file in enumerate(arguments.files):
             progress(done / total, "Listening")
-            recording = clips.open_recording(file, arguments.track)
+            recording = open_recording(file, arguments.track)
             blocks = clips.watched_blocks(recording, part_of(progress, done / total, (done + 1) / total))
             try:
                 decision = clips.identify(recognizer, blocks, caution=arguments.caution)

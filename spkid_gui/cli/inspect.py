@@ -11,6 +11,7 @@ from spkid_gui.audio.files import AudioFile
 from spkid_gui.cli import options
 from spkid_gui.cli.options import number_between
 from spkid_gui.cli.output import ProgressBar, warn
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection import export
 from spkid_gui.inspection.analysis import NOISE_LEVELS, NOISE_SNR_RANGE_DB, Noise
@@ -26,7 +27,6 @@ from spkid_gui.progress import Progress, tracked
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_label, clean_name
-from spkid_gui.workspace.clips import open_recording
 from spkid_gui.workspace.noises import NoiseKind
 
 _CURVES = [str(shape) for shape in (Shape.LINEAR, Shape.STEP, Shape.SIGMOID, Shape.WIENER)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.turns import Turn, talk_times
 from spkid_gui.workspace import clips
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     recognizer = options.ready_recognizer(arguments)
-    file = clips.open_recording(arguments.file, arguments.track)
+    file = open_recording(arguments.file, arguments.track)
     with ProgressBar() as progress:
         turns = diarise(recognizer, clips.watched_blocks(file, progress), caution=arguments.caution)
     options.report_reading(file)

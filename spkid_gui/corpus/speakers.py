@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from spkid_gui.audio.files import AudioFile, AudioFileError, duration_of
+from spkid_gui.audio.files import AudioFileError, duration_of
 from spkid_gui.corpus.folders import Found, Skipped, find_audio, find_speaker_folders
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.paths import resource_path
@@ -131,7 +132,7 @@ def _read(
     samples = 0
     for index, name, path in tracked(files, part_of(progress, 0.1, 1), "Reading the recordings"):
         try:
-            audio = (file := AudioFile(path)).read()
+            audio = (file := open_recording(path)).read()
         except AudioFileError as error:
             problems.append(str(error))
             continue

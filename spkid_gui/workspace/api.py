@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from spkid_gui.audio.conversion import array_blocks, joined
 from spkid_gui.audio.files import AnyPath
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.errors import SpkidError
 from spkid_gui.recipes.registry import DEFAULT_RECIPE
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
@@ -73,7 +74,7 @@ class Speakers:
             judge = partial(clips.identify, self._workspace.recognizer(), caution=caution)
             if rate is not None:
                 return Identification(**vars(judge(array_blocks(cast(ArrayLike, recording), rate))))
-            file = clips.open_recording(_path(recording), track)
+            file = open_recording(_path(recording), track)
             decision = judge(file.blocks())
         for warning in file.warnings:
             warnings.warn(warning, stacklevel=2)

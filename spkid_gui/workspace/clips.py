@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spkid_gui.audio.conversion import NO_AUDIO
-from spkid_gui.audio.files import AnyPath, AudioFile
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.progress import Progress
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
-from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision, Verdict
 from spkid_gui.recognition.quality import CLIPPED_SHARE, NARROW_BAND_HZ, bandwidth_hz, clipped_share
 from spkid_gui.recognition.recognizer import Recognizer
@@ -36,17 +35,6 @@ class Summary:
 
 def blocks_of(audio: Audio) -> Iterator[Audio]:
     return (audio[start : start + _BLOCK] for start in range(0, len(audio), _BLOCK))
-
-
-def open_recording(path: AnyPath, track: int | None = None) -> AudioFile:
-    """A user's file. Unless `track` is given, the speech detector picks among its sound tracks."""
-    return AudioFile(path, track, _speech_in)
-
-
-def _speech_in(blocks: Iterable[Audio]) -> Iterator[float]:
-    stream = load_recipe().stream(live=False)
-    yield from (stream.push(block).speech_seconds for block in blocks if block.any())
-    yield stream.push(NO_AUDIO, last=True).speech_seconds
 
 
 def watched_blocks(file: AudioFile, progress: Progress) -> Iterator[Audio]:

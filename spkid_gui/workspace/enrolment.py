@@ -6,13 +6,14 @@ from typing import TypeAlias
 
 from spkid_gui.audio.files import STANDARD_INPUT, AnyPath, AudioFile, AudioFileError
 from spkid_gui.corpus.folders import find_audio
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS
 from spkid_gui.storage.records import NewTake, Take
-from spkid_gui.workspace.clips import blocks_of, open_recording, summarise
+from spkid_gui.workspace.clips import blocks_of, summarise
 
 _BATCH_SAMPLES = 120 * RATE
 _CAUSES_SHOWN = 5

@@ -95,6 +95,6 @@ def test_a_missing_folder_is_named(tmp_path):
 
 def test_too_much_is_refused_before_any_of_it_is_decoded(demo, monkeypatch):
     monkeypatch.setattr(reading, "LAB_LIMITS", replace(reading.LAB_LIMITS, hours=0.01))
-    monkeypatch.delattr(reading.AudioFile, "read")
+    monkeypatch.delattr(reading, "open_recording")
     with pytest.raises(SpkidError, match="at most"):
         folder_set(demo.folder)

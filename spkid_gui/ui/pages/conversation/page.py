@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout
 
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
 from spkid_gui.errors import SpkidError
@@ -32,7 +33,6 @@ from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
-from spkid_gui.workspace.clips import open_recording
 from spkid_gui.workspace.conversation.conversation import Conversation, Correction
 from spkid_gui.workspace.conversation.exports import FORMATS, Format
 from spkid_gui.workspace.conversation.recording import Recording

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.audio.files import AudioFile
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
 from spkid_gui.inspection.analysis import Noise
 from spkid_gui.inspection.clip import Clip, cut_clip, read_clip
@@ -20,7 +21,6 @@ from spkid_gui.ui.pages.inspector.take_dialog import TakeDialog
 from spkid_gui.ui.widgets.buttons import Menu
 from spkid_gui.ui.widgets.file_drop import pick_file
 from spkid_gui.ui.widgets.job_progress import JobProgress
-from spkid_gui.workspace.clips import open_recording
 from spkid_gui.workspace.workspace import Workspace
 
 Reader = Callable[[Workspace, float, Progress], Clip]

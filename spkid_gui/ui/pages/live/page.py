@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from spkid_gui.audio.files import AudioFile
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import commands, events
 from spkid_gui.ui.context import Context
@@ -28,7 +29,6 @@ from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton
 from spkid_gui.ui.widgets.turn_timeline import TalkTimes
-from spkid_gui.workspace.clips import open_recording
 
 _BARS = 5
 
