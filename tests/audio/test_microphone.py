@@ -4,11 +4,15 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
+from spkid_gui.audio import devices
 from spkid_gui.audio import microphone as microphone_module
 from spkid_gui.audio.devices import DeviceError, list_devices
 from spkid_gui.audio.microphone import Microphone
@@ -53,6 +57,31 @@ def test_what_is_played_is_heard_whole_at_its_pitch_and_level(virtual_microphone
     assert playback.position == pytest.approx(1, abs=0.01)
     assert pitch(heard) == pytest.approx(440, abs=2)
     assert np.sum(heard**2) == pytest.approx(np.sum(tone(440, seconds=1) ** 2), rel=0.05)
+
+
+def test_a_default_device_that_is_plugged_in_after_the_start_is_used(monkeypatch):
+    """With a stand-in for PortAudio, which lists the devices that it saw when it was last started."""
+    plugged, seen = ["Built-in"], []
+    portaudio = SimpleNamespace(
+        _terminate=seen.clear,
+        _initialize=lambda: seen.extend(plugged),
+        default=SimpleNamespace(device={"input": 0, "output": 0}),
+        query_hostapis=lambda: [{"name": "MME"}, {"name": "Windows WDM-KS"}],
+        query_devices=lambda: [
+            {"name": name, "hostapi": api, "index": index, "default_samplerate": 48_000}
+            | {"max_input_channels": 1, "max_output_channels": 2}
+            for index, (api, name) in enumerate(product((0, 1), seen))
+        ],
+        InputStream=lambda **_: Mock(channels=1),
+    )
+    monkeypatch.setitem(sys.modules, "sounddevice", portaudio)
+    monkeypatch.setattr(devices, "_open_streams", set())
+    found = list_devices(rescan=True)
+    assert [device.host_api for device in found.inputs] == ["MME", "Windows WDM-KS"]
+    assert [device.host_api for device in found.outputs] == ["MME"]
+    plugged.insert(0, "Headset")
+    with Microphone() as microphone:
+        assert microphone.name == "Headset"
 
 
 def test_playback_stops_when_closed(virtual_microphone):
@@ -117,12 +146,11 @@ def test_a_loudspeaker_that_is_unplugged_ends_playback_with_a_sentence(own_sound
     assert "was unplugged" in str(playback.error)
 
 
-def test_a_device_that_is_listed_but_does_not_open_is_named(own_sound_server):
-    (device,) = list_devices().inputs
-    own_sound_server.kill()
-    own_sound_server.wait()
-    with pytest.raises(DeviceError, match=f'"{device.name}".*look for devices again'):
-        Microphone(device.label)
+def test_a_device_that_is_listed_but_does_not_open_is_named(own_sound_server, monkeypatch):
+    sounddevice = sys.modules["sounddevice"]
+    monkeypatch.setattr(sounddevice, "InputStream", Mock(side_effect=sounddevice.PortAudioError("refused")))
+    with pytest.raises(DeviceError, match=r'"default".*look for devices again'):
+        Microphone()
 
 
 def test_a_device_is_chosen_by_its_label_or_a_part_of_it(virtual_microphone):

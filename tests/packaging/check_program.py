@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import contextmanager
 
@@ -12,9 +13,10 @@ from spkid_gui.recipes.registry import RECIPES
 PROGRAM = os.environ["SPKID_PROGRAM"]
 
 
-def spkid(*arguments):
-    finished = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, timeout=300)
+def spkid(*arguments, **options):
+    finished = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, timeout=300, **options)
     assert finished.returncode == 0, finished.stderr
+    assert "Warning" not in finished.stderr
     return finished.stdout
 
 
@@ -54,6 +56,11 @@ def test_each_recipe_identifies(demo, recipe):
     assert result["candidates"][0]["speaker"] == demo.bo
 
 
+def test_a_recording_is_read_from_standard_input(demo):
+    with demo.clips(demo.bo)[0].open("rb") as recording:
+        assert json.loads(spkid("identify", "-", "--json", stdin=recording))["speaker"] == demo.bo
+
+
 def test_timelines_plots_and_reports_are_written(demo, tmp_path):
     assert demo.ada in spkid("timeline", demo.conversation, "--format", "csv")
     spkid("inspect", demo.clips(demo.ada)[0], "--out", "plots")
@@ -72,5 +79,5 @@ def test_the_window_plays_the_demo_and_the_microphone_names_its_voices(demo, vir
         window.terminate()
         _, complaints = window.communicate(timeout=60)
     assert (window.returncode, unheard) == (0, set()), complaints
-    assert "Traceback" not in complaints
+    assert not re.search("Traceback|Warning|nanobind", complaints), complaints
     assert "no errors so far" in spkid("doctor")

@@ -147,3 +147,8 @@ def test_a_commit_syncs_the_folder_once_the_journal_is_deleted(library):
     for transaction in (library.database.writing, library.database.erasing):
         with transaction() as connection:
             assert connection.execute("PRAGMA synchronous").fetchone() == (extra,)
+
+
+@pytest.mark.parametrize("name", ["a?b#c", "100%41", "화자"])
+def test_any_folder_can_hold_a_library_even_one_that_starts_like_a_network_path(tmp_path, name):
+    assert Library(f"/{tmp_path / name}").speakers() == []

@@ -7,8 +7,10 @@ import os
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from spkid_gui.ui.app import open_window
@@ -76,14 +78,24 @@ def enrolled_window(launch, library_folder):
 
 @pytest.fixture
 def screenshot(qtbot, tmp_path):
-    """`screenshot(widget, name)` draws the widget in both themes, as name-light.png and name-dark.png."""
+    """`screenshot(widget, name)` draws the widget in both themes, as name-light.png and name-dark.png.
+
+    It fails if a picture is blank, or does not follow the theme.
+    """
     folder = Path(os.environ.get("SPKID_SCREENSHOTS", tmp_path))
     folder.mkdir(parents=True, exist_ok=True)
 
     def take(widget, name):
+        lightness = {}
         for appearance in ("dark", "light"):
             theme().set_appearance(appearance)
             qtbot.wait(50)
-            assert widget.grab().save(str(folder / f"{name}-{appearance}.png"))
+            picture = widget.grab().toImage()
+            picture.save(str(folder / f"{name}-{appearance}.png"))
+            grey = picture.convertToFormat(QImage.Format.Format_Grayscale8)
+            pixels = np.frombuffer(grey.constBits(), np.uint8)
+            assert len(np.unique(pixels)) > 50, f"{name} is blank"
+            lightness[appearance] = np.median(pixels)
+        assert lightness["dark"] < 128 < lightness["light"], f"{name} does not follow the theme"
 
     return take
