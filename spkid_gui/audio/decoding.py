@@ -109,8 +109,9 @@ class Decoder:
         if codec is None:
             raise UnusableSound("its sound is in a codec that spkid does not know. Convert it to WAV or FLAC")
         if self._packets.container.is_big_endian and codec.name.endswith("le"):
-            codec = av.CodecContext.create(codec.name.removesuffix("le") + "be", "r")
-            codec.sample_rate, codec.layout = stream.sample_rate, stream.layout
+            name, shape = codec.name.removesuffix("le") + "be", (codec.sample_rate, codec.layout)
+            codec = av.CodecContext.create(name, "r")
+            codec.sample_rate, codec.layout = shape
         codec.thread_count = 1
         self._lossless = codec.codec.lossless
         return codec

@@ -36,7 +36,7 @@ class Packets:
         else:
             seconds = (self.demuxer.duration or 0) / av.time_base
         if self.format == "mp3":  # an estimate never comes to more bytes than there are
-            stated = seconds * (stream.bit_rate or 0) / 8 > self.container.size + _HEADER_BYTES
+            stated = seconds * (stream.codec_context.bit_rate or 0) / 8 > self.container.size + _HEADER_BYTES
         else:
             stated = self.format in _STATE_THEIR_LENGTH and not self.container.is_open_ended
         return seconds if stated else None

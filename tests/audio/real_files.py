@@ -28,7 +28,7 @@ def encode(path, audio, container, codec, rate=48_000, layout="mono", video=Fals
         stream = output.add_stream(codec, rate, layout=layout)
         if pictures:
             output.mux(_black(pictures, 10))  # longer than the sound
-        frame = av.AudioFrame.from_ndarray(channels, format="fltp", layout=layout)
+        frame = av.AudioFrame.from_ndarray(channels.T.reshape(1, -1), format="flt", layout=layout)
         frame.sample_rate, frame.pts = rate, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
 
@@ -39,7 +39,7 @@ def mux(path, container, codec, *tracks, video_seconds=0, default=None):
         pictures = _video(output) if video_seconds else None
         streams = [output.add_stream(codec, 48_000, layout="mono") for _ in tracks]
         if default is not None:
-            streams[default].disposition = av.stream.Disposition.default
+            streams[default].disposition = av.stream.Disposition.default.value
         packets = _black(pictures, video_seconds) if pictures else []
         for stream, track in zip(streams, tracks, strict=True):
             for start, sound in track.items():
