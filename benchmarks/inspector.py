@@ -23,7 +23,7 @@ from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.inspection.analysis import Noise
 from spkid_gui.inspection.clip import LONGEST_SECONDS
-from spkid_gui.inspection.question import Inspector
+from spkid_gui.inspection.inspector import Inspector
 from spkid_gui.ui.app import make_application, open_window
 from spkid_gui.workspace.demo import conversation_path
 from tests.libraries import crowded_library
@@ -38,16 +38,16 @@ def cpu_ms(work):
     return round(1000 * (time.process_time() - start))
 
 
-def answers(question):
-    inspector, noisy = Inspector(), replace(question, noise=Noise("white", 10))
+def answers(trial):
+    inspector, noisy = Inspector(), replace(trial, noise=Noise("white", 10))
     reweighted = replace(noisy, weighting=replace(noisy.weighting, upper_db=25))
-    steps = {"opening": question, "new noise": noisy, "new curve": reweighted}
+    steps = {"opening": trial, "new noise": noisy, "new curve": reweighted}
     return {name: cpu_ms(lambda asked=asked: inspector.inspect(asked)) for name, asked in steps.items()}
 
 
 def gestures(page):
     """Each is repeated 30 times a second."""
-    axis, figures = page.time_view.axis, {}
+    axis, figures = page.tracks.axis, {}
     for name, move in {
         "dragging noise": lambda step: page.noise_bar.amount.setValue(-10 - step % 20),
         "dragging a limit": lambda step: page.editor.set_limits(0, 5 + step % 30),
@@ -77,7 +77,7 @@ def measure(folder, size, lengths):
             )
             wait_until(lambda: page.showing and not bridge.busy)
         figures[f"{seconds} s"] = {
-            "answer_cpu_ms": answers(page.session.question),
+            "answer_cpu_ms": answers(page.session.trial),
             "longest_stall": stalled | gestures(page),
         }
     stalled, start = {}, time.process_time()

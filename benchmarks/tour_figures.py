@@ -5,19 +5,19 @@ xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.tour_figures
 
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from matplotlib import rc_context
-from matplotlib.figure import Figure
 from PySide6.QtCore import QSettings
 
-from spkid_gui.inspection.axes import compare_axes, sample_features
+from spkid_gui.charts.chart import ChartGrid
+from spkid_gui.charts.export import picture
+from spkid_gui.inspection.decision_charts import decision_figure
 from spkid_gui.inspection.example import example
-from spkid_gui.inspection.figures import decision, frames, models
-from spkid_gui.inspection.question import Inspector
-from spkid_gui.lab.figures import rendered, styled_figure
+from spkid_gui.inspection.inspector import Inspector
+from spkid_gui.inspection.pca import pca_charts, sample_features
+from spkid_gui.inspection.tracks import tracks_figure
+from spkid_gui.inspection.voices import mixtures_chart
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.ui.app import make_application, open_window
 from spkid_gui.ui.theme import theme
@@ -29,34 +29,20 @@ ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs" / "images"
 
 
-@contextmanager
-def picture(name: str, height: float) -> Iterator[Figure]:
-    with styled_figure(9, height) as figure, rc_context({"savefig.dpi": 110}):
-        yield figure
-        (IMAGES / f"tour-{name}.png").write_bytes(rendered(figure, "png"))
-
-
 def draw_tour() -> None:
     recipe = load_recipe()
-    question = example(recipe)
-    inspection = Inspector().inspect(question)
-    with picture("projection", 3.2) as figure:
-        left, right = figure.subplots(1, 2)
-        models.draw_axes(left, compare_axes(sample_features(recipe)))
-        models.draw_eigenvalues(right, recipe.pca)
-    with picture("mixtures", 2.4) as figure:
-        for axes, (name, voice) in zip(
-            figure.subplots(1, 2), question.recognizer.voices.items(), strict=True
-        ):
-            models.draw_mixtures(axes, name, voice)
-    with picture("weights", 3.8) as figure:
-        frames.draw_lanes(figure, inspection, ["spectrogram", "snr", "weight"])
-    with picture("evidence", 2.8) as figure:
-        frames.draw_lanes(figure, inspection, ["evidence", "totals"])
-    with picture("decision", 1.6) as figure:
-        left, right = figure.subplots(1, 2, sharex=True)
-        decision.draw_ranking(left, inspection, inspection.unweighted, "Unweighted")
-        decision.draw_ranking(right, inspection, inspection.weighted, "Weighted")
+    trial = example(recipe)
+    inspection, voices = Inspector().inspect(trial), trial.recognizer.voices
+    inks, pca = inspection.inks(list(voices).index), pca_charts(recipe, sample_features(recipe))
+    for name, (height, figure) in {
+        "projection": (3.4, ChartGrid([[pca["axes"], pca["eigenvalues"]]])),
+        "mixtures": (2.6, ChartGrid([[mixtures_chart(trial.recognizer, who, inks[who]) for who in voices]])),
+        "weights": (4.2, tracks_figure(inspection, inks, names=["spectrogram", "snr", "weight"])),
+        "evidence": (2.8, tracks_figure(inspection, inks, names=["evidence", "totals"])),
+        "decision": (1.1, ChartGrid(decision_figure(inspection, inks).rows[:1])),
+    }.items():
+        bare = replace(figure, inches=(9, height), title="", caption="")
+        (IMAGES / f"tour-{name}.png").write_bytes(picture(bare, "png", dpi=110))
 
 
 def photograph_window(folder: Path) -> None:

@@ -1,33 +1,32 @@
 """Show which frames a decision rested on: the ranking with and without SNR weighting, plots and a table."""
 
 import argparse
-from collections.abc import Callable
-from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import get_args
 
 from spkid_gui.audio.files import AudioFile
+from spkid_gui.charts.chart import Chart, ChartGrid
+from spkid_gui.charts.export import PICTURE_FORMATS, save_picture
 from spkid_gui.cli import options
 from spkid_gui.cli.options import number_between
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection import export
-from spkid_gui.inspection.analysis import NOISE_LEVELS, NOISE_SNR_RANGE_DB, Noise
-from spkid_gui.inspection.atlas import chart_voices
-from spkid_gui.inspection.axes import compare_axes, sample_features
+from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise
 from spkid_gui.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, read_clip
-from spkid_gui.inspection.model_views import ModelViews
-from spkid_gui.inspection.question import Inspector, Question
-from spkid_gui.inspection.study import Inspection, Outcome
-from spkid_gui.inspection.wording import answer, conditions, what_weighting_did
+from spkid_gui.inspection.decision_charts import decision_figure
+from spkid_gui.inspection.inspector import Inspection, Inspector, Outcome, Trial
+from spkid_gui.inspection.pca import pca_charts, sample_features
+from spkid_gui.inspection.summary import answer, conditions, save_frames_csv, what_weighting_did
+from spkid_gui.inspection.tracks import tracks_figure
+from spkid_gui.inspection.voices import compare_voices
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_label, clean_name
-from spkid_gui.workspace.noises import NoiseKind
+from spkid_gui.workspace.noises import NOISE_LEVELS, NoiseKind
 
 _CURVES = [str(shape) for shape in (Shape.LINEAR, Shape.STEP, Shape.SIGMOID, Shape.WIENER)]
 _NOISE_KINDS = get_args(NoiseKind)
@@ -69,8 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
         recognizer = options.open_recognizer(arguments, progress)
         weighting = _weighting(arguments, recognizer.recipe.default_weighting)
         speaker = None if arguments.speaker is None else clean_name(arguments.speaker)
-        question = Question(clip, recognizer, weighting, _noise(arguments), speaker, arguments.caution)
-        inspection = Inspector().inspect(question)
+        trial = Trial(clip, recognizer, weighting, _noise(arguments), speaker, arguments.caution)
+        inspection = Inspector().inspect(trial)
         progress.clear()
         options.report_reading(file)
         if clip.continues and arguments.seconds is None:
@@ -79,8 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.out is None:
             warn("For the plots and the table of frames, add --out DIR.")
         else:
-            views = _model_views(arguments, recognizer, inspection, progress) if arguments.models else None
-            _export(arguments.out, inspection, views, progress)
+            _export(arguments, recognizer, inspection, progress)
     return 0
 
 
@@ -133,30 +131,27 @@ def _ranking(heading: str, outcome: Outcome) -> list[str]:
     return lines
 
 
-def _model_views(
+def _export(
     arguments: argparse.Namespace, recognizer: Recognizer, inspection: Inspection, progress: Progress
-) -> ModelViews:
-    recipe, speakers = recognizer.recipe, recognizer.speakers
-    return ModelViews(
-        recipe.pca,
-        compare_axes(sample_features(recipe)) if recipe.pca else None,
-        chart_voices(recognizer, Library(arguments.library), progress) if speakers else None,
-        speaker=inspection.true_speaker or next(iter(inspection.speakers or speakers), ""),
-    )
-
-
-def _export(folder: Path, inspection: Inspection, views: ModelViews | None, progress: Progress) -> None:
-    figures: dict[str, Callable[[Path], None]] = {
-        "frames": partial(export.save_frames_figure, inspection),
-        "decision": partial(export.save_decision_figure, inspection),
-    }
-    if views:
-        figures |= {plot: partial(export.save_model_figure, views, plot) for plot in views.plots}
+) -> None:
+    folder, ink_of = arguments.out, {name: n for n, name in enumerate(recognizer.speakers)}.__getitem__
+    inks, charts = inspection.inks(ink_of), dict[str, Chart | str]()
+    figures = {"frames": tracks_figure(inspection, inks), "decision": decision_figure(inspection, inks)}
+    if arguments.models:
+        charts = pca_charts(recognizer.recipe, sample_features(recognizer.recipe))
+    if arguments.models and recognizer.speakers:
+        speaker = inspection.true_speaker or (inspection.speakers or recognizer.speakers)[0]
+        charts |= compare_voices(recognizer, Library(arguments.library), progress).charts(speaker, ink_of)
+    for name, chart in charts.items():
+        if isinstance(chart, str):
+            warn(f"There is no {name} plot. {chart}")
+        else:
+            figures[name] = ChartGrid([[chart]])
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SpkidError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from error
-    export.save_frames_table(inspection, folder / "frames.csv")
+    save_frames_csv(inspection, folder / "frames.csv")
     for name in tracked(list(figures), progress, "Drawing"):
-        for file_format in export.PICTURE_FORMATS:
-            figures[name](folder / f"{name}.{file_format}")
+        for file_format in PICTURE_FORMATS:
+            save_picture(figures[name], folder / f"{name}.{file_format}")

@@ -9,10 +9,10 @@ from spkid_gui.corpus.speakers import Corpus, demo_set, folder_set, library_set
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.report_files import prepare_folder, write_report
-from spkid_gui.lab.trials import NOISE_LEVELS
 from spkid_gui.progress import Progress, part_of
 from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.storage.library import Library
+from spkid_gui.workspace.noises import NOISE_LEVELS
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -1,35 +1,22 @@
 """A clip with noise added, and its frames. This is the slow stage, and no weighting affects it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal, TypeAlias
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spkid_gui.dsp.degradations import mean_power, noise_at_snr
-from spkid_gui.dsp.noise import LOWEST_SNR_DB, TRACKED, KnownNoise, LeadingNoise, NoiseEstimate
 from spkid_gui.dsp.spectra import spectrogram_db
 from spkid_gui.dsp.units import POWER_FLOOR, RATE, Array, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection.clip import Clip
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
-from spkid_gui.workspace.noises import NoiseKind, generated_noise
-
-NoiseLevel: TypeAlias = Literal["tracked", "leading", "known"]
-
-NOISE_LEVELS: dict[NoiseLevel, str] = {
-    "tracked": "tracked",
-    "leading": "from the leading frames",
-    "known": "known exactly",
-}
+from spkid_gui.workspace.noises import NOISE_LEVELS, NoiseKind, NoiseLevel, generated_noise, noise_estimate
 
 NOISE_SNR_RANGE_DB = -10, 40
-SNR_RANGE_DB = LOWEST_SNR_DB, 45.0
-SNR_BIN_DB = 1.0
-SPECTROGRAM_RANGE_DB = 65
-_BARS_IN_VIEW = 250
+_SPECTROGRAM_RANGE_DB = 65
 _SPECTRUM_LENGTH, _SPECTRUM_HOP = 384, 160
 
 
@@ -55,7 +42,7 @@ class Noise:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class AnalysedClip:
     clip: Clip
     noise: Noise
     recipe: Recipe
@@ -70,7 +57,7 @@ class Analysis:
         start = self.clip.start + (framing.length - framing.hop) / 2 / framing.rate
         return start, start + self.frames.seconds
 
-    @property
+    @cached_property
     def times(self) -> Array:
         """(T,) the middle of each frame."""
         return self.span[0] + (np.arange(len(self.frames)) + 0.5) * self.frames.hop_seconds
@@ -80,45 +67,30 @@ class Analysis:
         start = self.clip.start + (_SPECTRUM_LENGTH - _SPECTRUM_HOP) / 2 / RATE
         return start, start + len(self.spectrogram) * _SPECTRUM_HOP / RATE
 
-    @property
-    def outliers(self) -> NDArray[np.bool_]:
-        """(T,) true for the frames that robust PCA counts as outliers."""
-        return self.recipe.inlier_weights(self.frames) < 1
+    @cached_property
+    def outliers(self) -> NDArray[np.bool_] | None:
+        """(T,) true for the frames that robust PCA counts as outliers, if the recipe has one."""
+        return self.recipe.inlier_weights(self.frames) < 1 if self.recipe.pca else None
 
-    @property
-    def snr_histogram(self) -> tuple[Array, Array]:
-        """The middles of bins of SNR, and their heights up to 1. The end bins take all beyond them."""
-        edges = np.arange(SNR_RANGE_DB[0], SNR_RANGE_DB[1] + SNR_BIN_DB, SNR_BIN_DB)
-        counts = np.histogram(np.clip(self.frames.snr_db, *SNR_RANGE_DB), edges)[0]
-        tallest = max(counts[1:-1].max(), 1)  # the pauses pile up at the low end, and would dwarf the rest
-        return edges[:-1] + SNR_BIN_DB / 2, np.minimum(0.8 * counts / tallest, 1)
+    @cached_property
+    def peak(self) -> float:
+        return float(np.abs(self.heard).max())
 
     def frame_at(self, time: float) -> int:
         return int(np.clip((time - self.span[0]) / self.frames.hop_seconds, 0, len(self.frames) - 1))
 
-    def frames_a_bar(self, start: float, end: float) -> int:
-        """How many frames a plot of that stretch should average: unaveraged, a long one is only a blur."""
-        return max(1, round((end - start) / self.frames.hop_seconds / _BARS_IN_VIEW))
-
     def playable(self, start: float, end: float) -> Audio:
         """What the recognizer heard between two times, turned down if the noise took it past full scale."""
-        return self.heard[self.clip.samples(start, end)] / max(1, np.abs(self.heard).max())
+        return self.heard[self.clip.samples(start, end)] / max(1, self.peak)
 
 
-def dimming(weights: Array) -> Array:
-    """How much of the spectrogram to hide at each frame. One of no weight can still just be seen."""
-    return 0.78 * (1 - weights)
-
-
-def analyse(recipe: Recipe, clip: Clip, noise: Noise) -> Analysis:
-    heard = clip.audio
-    estimate: NoiseEstimate = LeadingNoise() if noise.level == "leading" else TRACKED
+def analyse(recipe: Recipe, clip: Clip, noise: Noise) -> AnalysedClip:
+    added = np.zeros_like(clip.audio)
     if noise.source is not None:
-        added = noise_at_snr(_samples_of(noise.source, len(heard)), heard, noise.snr_db)
-        heard = heard + added
-        if noise.level == "known":
-            estimate = KnownNoise(added)
-    return Analysis(clip, noise, recipe, heard, recipe.analyse(heard, estimate), _shades(heard))
+        added = noise_at_snr(_samples_of(noise.source, len(added)), clip.audio, noise.snr_db)
+    heard = clip.audio + added
+    frames = recipe.analyse(heard, noise_estimate(noise.level, added))
+    return AnalysedClip(clip, noise, recipe, heard, frames, _shades(heard))
 
 
 _generated = lru_cache(maxsize=1)(generated_noise)  # the slider asks for the same noise at each level
@@ -135,6 +107,6 @@ def _samples_of(source: NoiseKind | Clip, length: int) -> Audio:
 
 def _shades(audio: Audio) -> Array:
     levels = spectrogram_db(audio, _SPECTRUM_LENGTH, _SPECTRUM_HOP)
-    loudest = max(levels.max(), -SPECTROGRAM_RANGE_DB)  # silence stays blank
-    depth = np.clip(loudest - np.quantile(levels[::7], 0.04), 30, SPECTROGRAM_RANGE_DB)  # less in noise
+    loudest = max(levels.max(), -_SPECTROGRAM_RANGE_DB)  # silence stays blank
+    depth = np.clip(loudest - np.quantile(levels[::7], 0.04), 30, _SPECTROGRAM_RANGE_DB)  # less in noise
     return np.maximum(1 + (levels - loudest) / depth, 0)

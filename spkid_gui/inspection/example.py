@@ -6,7 +6,7 @@ from itertools import product
 from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.inspection.analysis import Noise, analyse
 from spkid_gui.inspection.clip import read_clip
-from spkid_gui.inspection.question import Question
+from spkid_gui.inspection.inspector import Trial
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.paths import resource_path
 from spkid_gui.progress import Progress, part_of, silent, tracked
@@ -17,7 +17,7 @@ _CLIPS_TRIED = 3
 _SNRS_TRIED_DB = 20, 15, 10, 5, 0
 
 
-def example(recipe: Recipe, progress: Progress = silent) -> Question:
+def example(recipe: Recipe, progress: Progress = silent) -> Trial:
     """Of a few demo clips and levels of white noise, the case in which weighting helps most."""
     folders = sorted(resource_path("demo", "enroll").iterdir())
     voices = {
@@ -31,21 +31,21 @@ def example(recipe: Recipe, progress: Progress = silent) -> Question:
         for path in sorted(resource_path("demo", "test", name).iterdir())[:_CLIPS_TRIED]
     ]
     weighting = Weighting() if recipe.default_weighting == UNWEIGHTED else recipe.default_weighting
-    questions = [
-        Question(clip, recognizer, weighting, Noise("white", snr_db), name)
+    trials = [
+        Trial(clip, recognizer, weighting, Noise("white", snr_db), name)
         for (name, clip), snr_db in product(clips, _SNRS_TRIED_DB)
     ]
-    return max(tracked(questions, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)
+    return max(tracked(trials, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)
 
 
-def _gain(question: Question) -> tuple[int, int, float]:
+def _gain(trial: Trial) -> tuple[int, int, float]:
     """How much weighting helps: to the right name, else to first place, and then to more confidence."""
-    frames = analyse(question.recognizer.recipe, question.clip, question.noise).frames
+    frames = analyse(trial.recognizer.recipe, trial.clip, trial.noise).frames
 
     def merit(weighting: Weighting) -> tuple[bool, bool, float]:
-        decision, truth = question.recognizer.decide(frames, weighting), question.true_speaker
+        decision, truth = trial.recognizer.decide(frames, weighting), trial.true_speaker
         chances = {each.speaker: each.probability for each in decision.candidates}
         return decision.speaker == truth, next(iter(chances), None) == truth, chances.get(truth or "", 0)
 
-    after, before = merit(question.weighting), merit(UNWEIGHTED)
+    after, before = merit(trial.weighting), merit(UNWEIGHTED)
     return after[0] - before[0], after[1] - before[1], after[2] - before[2]

@@ -8,9 +8,10 @@ from spkid_gui.corpus.speakers import Corpus
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.experiments import evaluate, fit_weights, noise_sweep, outliers, ramp_grid, sdr
 from spkid_gui.lab.findings import Findings
-from spkid_gui.lab.trials import NoiseLevel, Setup
+from spkid_gui.lab.trials import Setup
 from spkid_gui.progress import Progress, silent
-from spkid_gui.recipes.registry import installed_recipes, load_recipe
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, installed_recipes, load_recipe
+from spkid_gui.workspace.noises import NoiseLevel
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,15 @@ class Report:
 class Experiment:
     title: str
     question: str
-    recipes: tuple[str, ...]
-    """Those that it can run with, its own first."""
-    adds_noise: bool
     _find: Callable[[Setup, Progress], Findings]
+    own_recipe: str
+    any_recipe: bool = False  # whether it runs with the others too
+    adds_noise: bool = True
+
+    @property
+    def recipes(self) -> list[str]:
+        """Those that it can run with now, its own first."""
+        return list(dict.fromkeys([self.own_recipe, *(installed_recipes() if self.any_recipe else [])]))
 
     def run(
         self,
@@ -53,54 +59,51 @@ class Experiment:
         return Report(self.title, self.question, recipe, conditions, findings, tuple(speakers.warnings))
 
     def checked_recipe(self, recipe: str | None) -> str:
-        if recipe not in (None, *self.recipes):
-            raise SpkidError(
-                f"This experiment cannot use {recipe}. It runs with {' or '.join(self.recipes)}."
-            )
-        return recipe or self.recipes[0]
+        if recipe not in (None, self.own_recipe) and not self.any_recipe:
+            raise SpkidError(f"This experiment cannot use {recipe}. It runs with {self.own_recipe}.")
+        return recipe or self.own_recipe
 
 
 EXPERIMENTS = {
     "outliers": Experiment(
         "Outliers",
         "Do pruning and robust PCA protect a speaker's model from corrupted frames? Lee and Lee's tables.",
-        ("rpca-gmm",),
-        False,
         outliers.run,
+        "rpca-gmm",
+        adds_noise=False,
     ),
     "noise-sweep": Experiment(
         "Noise sweep",
         "How much accuracy does SNR weighting win back as the noise grows? Choi's figure 7.",
-        ("snr-gmm", "robust"),
-        True,
         noise_sweep.run,
+        "snr-gmm",
+        any_recipe=True,
     ),
     "ramp-grid": Experiment(
         "Ramp grid",
         "Where should the ramp from SNR to weight begin and end? Choi's table 2.",
-        ("snr-gmm",),
-        True,
         ramp_grid.run,
+        "snr-gmm",
     ),
     "sdr": Experiment(
         "Discrimination",
         "Do frames with a higher SNR point more clearly to the true speaker? Choi's figures 1 and 6.",
-        ("snr-gmm", "robust"),
-        True,
         sdr.run,
+        "snr-gmm",
+        any_recipe=True,
     ),
     "fit-weights": Experiment(
         "Fit weights",
         "Which curve from SNR to weight is best, and does it help other speakers? Choi's open question.",
-        ("snr-gmm",),
-        True,
         fit_weights.run,
+        "snr-gmm",
     ),
     "evaluate": Experiment(
         "Evaluate",
         "How often is a recipe right, whom does it confuse, and can its confidence be trusted?",
-        tuple(installed_recipes()),
-        False,
         evaluate.run,
+        DEFAULT_RECIPE,
+        any_recipe=True,
+        adds_noise=False,
     ),
 }

@@ -8,6 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from spkid_gui import __version__
+from spkid_gui.charts.chart import ChartGrid
+from spkid_gui.charts.export import picture
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import Report
 from spkid_gui.lab.findings import Table
@@ -42,16 +44,15 @@ def write_report(report: Report, folder: Path) -> Path:
 
 
 def _html(report: Report) -> str:
-    from jinja2 import StrictUndefined, Template  # with matplotlib, slow to import
-
-    from spkid_gui.lab.charts import chart_svg
+    from jinja2 import StrictUndefined, Template  # slow to import
 
     source = files(__package__).joinpath("report.html.j2").read_text(encoding="utf-8")
     template = Template(
         source, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     pictures = [
-        (chart.title, base64.b64encode(chart_svg(chart)).decode()) for chart in report.findings.charts
+        (chart.title, base64.b64encode(picture(ChartGrid([[chart]]), "svg")).decode())
+        for chart in report.findings.charts
     ]
     return template.render(report=report, pictures=pictures, version=__version__)
 

@@ -2,27 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 import numpy as np
 
+from spkid_gui.charts.chart import Axis
 from spkid_gui.corpus.speakers import Corpus
 from spkid_gui.dsp.degradations import white_noise
-from spkid_gui.dsp.noise import TRACKED, KnownNoise, LeadingNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Array, Audio
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.workspace.noises import NOISE_LEVELS, NoiseLevel, noise_estimate
 
-NoiseLevel: TypeAlias = Literal["known", "tracked", "leading"]
-
-NOISE_LEVELS: dict[NoiseLevel, str] = {
-    "known": "known exactly",
-    "tracked": "tracked",
-    "leading": "from the leading frames",
-}
 GAINS = 0.005, 0.01, 0.015, 0.02, 0.025
+GAIN_AXIS = Axis("Noise gain", ticks={gain: str(gain) for gain in GAINS})
 MIDDLE_GAIN = 0.01
 """The one that the paper keeps to wherever it varies something else."""
 
@@ -35,6 +30,11 @@ class Setup:
     recipe: Recipe
     seed: int = 0
     noise_level: NoiseLevel = "known"
+
+    @property
+    def ramp(self) -> Weighting:
+        """The recipe's own weighting, or a plain ramp if it has none."""
+        return Weighting() if self.recipe.default_weighting == UNWEIGHTED else self.recipe.default_weighting
 
     def enrolled(self, progress: Progress) -> Recognizer:
         names = tracked(self.speakers.names, progress, "Enrolling")
@@ -59,12 +59,7 @@ class Setup:
         )
 
     def _analyse(self, speech: Audio, noise: Audio) -> Frames:
-        estimates: dict[NoiseLevel, NoiseEstimate] = {
-            "known": KnownNoise(noise),
-            "tracked": TRACKED,
-            "leading": LeadingNoise(),
-        }
-        return self.recipe.analyse(speech + noise, estimates[self.noise_level])
+        return self.recipe.analyse(speech + noise, noise_estimate(self.noise_level, noise))
 
 
 def wins(scores: Array, speaker: int) -> Array:

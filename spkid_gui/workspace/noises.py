@@ -8,10 +8,19 @@ import soxr
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp import degradations
+from spkid_gui.dsp.noise import TRACKED, KnownNoise, LeadingNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.workspace.demo import conversation_path
 
 NoiseKind: TypeAlias = Literal["white", "pink", "babble"]
+NoiseLevel: TypeAlias = Literal["known", "tracked", "leading"]
+"""How the level of added noise is found, for the frame SNR."""
+
+NOISE_LEVELS: dict[NoiseLevel, str] = {
+    "known": "known exactly",
+    "tracked": "tracked",
+    "leading": "from the leading frames",
+}
 
 _BABBLE_SPEEDS = 0.72, 0.8, 1.25, 1.35
 
@@ -26,6 +35,10 @@ def generated_noise(kind: NoiseKind, length: int) -> Audio:
             return degradations.pink_noise(length, rng)
         case "babble":
             return degradations.babble(length, _talkers(), rng)
+
+
+def noise_estimate(level: NoiseLevel, added: Audio) -> NoiseEstimate:
+    return KnownNoise(added) if level == "known" else LeadingNoise() if level == "leading" else TRACKED
 
 
 @cache

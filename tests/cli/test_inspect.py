@@ -9,6 +9,7 @@ import soundfile
 
 from spkid_gui.dsp.units import RATE
 from spkid_gui.storage.library import Library
+from tests import toy_recipe
 from tests.cli.running import run_spkid
 from tests.libraries import enrolled_library
 
@@ -96,3 +97,11 @@ def test_what_cannot_be_read_or_written_gets_a_sentence(inspect, tmp_path):
         (inspect("--speaker", "Zed"), "Zed is not among"),
     ):
         assert run.status == 1 and cause in run.err
+
+
+def test_what_a_recipe_does_not_have_is_left_out_with_a_sentence(inspect, demo, tmp_path, monkeypatch):
+    toy_recipe.register(monkeypatch)
+    run = inspect("--recipe", "toy", "--speaker", demo.ada, "--models", "--out", tmp_path)
+    assert run.status == 0 and "toy uses no PCA" in run.err and "toy uses no mixtures" in run.err
+    assert {path.stem for path in tmp_path.glob("*.svg")} == {"frames", "decision", "similarity", "map"}
+    assert "outlier" not in (tmp_path / "frames.svg").read_text(encoding="utf-8")

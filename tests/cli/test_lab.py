@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import toy_recipe
 from tests.cli.running import run_spkid
 from tests.libraries import enrolled_library
 
@@ -46,3 +47,10 @@ def test_a_folder_that_cannot_be_split_writes_nothing(tmp_path):
 )
 def test_wrong_usage(tmp_path, arguments):
     assert run_spkid("lab", *arguments, "demo", "--out", tmp_path).status == 2
+
+
+@pytest.mark.parametrize("experiment", ["noise-sweep", "sdr", "evaluate"])
+def test_a_new_recipe_is_measured_once_it_is_listed(experiment, tmp_path, monkeypatch):
+    toy_recipe.register(monkeypatch)
+    run = run_spkid("lab", experiment, "demo", "--recipe", "toy", "--out", tmp_path)
+    assert run.status == 0 and "Recipe toy" in (tmp_path / "report.html").read_text(encoding="utf-8")

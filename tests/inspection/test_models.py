@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from spkid_gui.inspection import atlas as atlas_module
-from spkid_gui.inspection.atlas import MOST_IN_MATRIX, chart_voices, layout, ranked_mixtures
-from spkid_gui.inspection.axes import Ellipse, compare_axes, sample_features
-from spkid_gui.recipes.encoder import MixtureModel
+from spkid_gui.inspection import voices as voices_module
+from spkid_gui.inspection.pca import Ellipse, compare_axes, sample_features
+from spkid_gui.inspection.voices import MOST_IN_MATRIX, compare_voices, layout, mixtures_chart
 from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
@@ -32,26 +31,30 @@ def test_an_ellipse_knows_its_turn_and_growth():
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_pieces_of_takes_lie_nearest_their_own_speaker(tmp_path, recognizer_for, name):
-    atlas = chart_voices(recognizer_for(name), Library(enrolled_library(tmp_path)))
-    nearest = np.linalg.norm(atlas.piece_positions[:, None] - atlas.positions, axis=2).argmin(axis=1)
-    assert len(nearest) >= 12 and np.mean(nearest == atlas.piece_owners) >= 0.9
+    compared = compare_voices(recognizer_for(name), Library(enrolled_library(tmp_path)))
+    nearest = np.linalg.norm(compared.piece_positions[:, None] - compared.positions, axis=2).argmin(axis=1)
+    assert len(nearest) >= 12 and np.mean(nearest == compared.piece_owners) >= 0.9
 
 
 def test_a_crowd_shows_the_chosen_speakers_neighbours(tmp_path, demo, recognizer_for, monkeypatch):
-    monkeypatch.setattr(atlas_module, "_VOICES_AT_ONCE", 7)
+    monkeypatch.setattr(voices_module, "_VOICES_AT_ONCE", 7)
     recipe, voices = recognizer_for().recipe, recognizer_for().voices
     crowd = {f"{name[0]}{number}": voices[name] for number in range(15) for name in demo.names}
-    atlas = chart_voices(Recognizer(recipe, crowd), Library(tmp_path))
+    compared = compare_voices(Recognizer(recipe, crowd), Library(tmp_path))
     vectors = recipe.embeddings(list(crowd.values()))
-    np.testing.assert_allclose(atlas.similarity, vectors @ vectors.T, atol=1e-4)
-    names, matrix = atlas.matrix("B9")
+    np.testing.assert_allclose(compared.similarity, vectors @ vectors.T, atol=1e-4)
+    (cells,) = compared.charts("B9", len)["similarity"].marks
+    names, matrix = cells.rows, cells.values
     assert names[0] == "B9" and {name[0] for name in names} == {"B"}
     assert matrix.shape == (MOST_IN_MATRIX, MOST_IN_MATRIX)
 
 
 def test_one_guest_has_a_place_and_no_neighbour(tmp_path, demo, recognizer_for):
-    atlas = chart_voices(recognizer_for().among([demo.ada]), Library(tmp_path))
-    assert atlas.positions.tolist() == [[0, 0]] and atlas.closest(demo.ada) is None
+    compared = compare_voices(recognizer_for().among([demo.ada]), Library(tmp_path))
+    assert (
+        compared.positions.tolist() == [[0, 0]]
+        and "second speaker" in compared.charts(demo.ada, len)["similarity"]
+    )
 
 
 @pytest.mark.parametrize("count", [2, 3, 5])
@@ -61,7 +64,9 @@ def test_voices_that_are_equally_unlike_are_apart(count):
     assert distances.min() > 0.3 * distances.max() > 0
 
 
-def test_mixtures_are_ranked_with_the_pruned_last():
-    voice = MixtureModel(np.array([0.1, 0.5, 0.0, 0.4]), np.array([True, True, False, True]), b"")
-    weights, kept = ranked_mixtures(voice)
-    assert weights.tolist() == [2, 1.6, 0.4, 0] and kept.tolist() == [True, True, True, False]
+def test_mixtures_are_ranked_with_the_pruned_last(demo, recognizer_for):
+    recognizer = recognizer_for()
+    mixtures = recognizer.recipe.mixtures(recognizer.voices[demo.ada])
+    kept, _, pruned, _ = mixtures_chart(recognizer, demo.ada, 0).marks
+    for bars, which in (kept, mixtures.kept), (pruned, ~mixtures.kept):
+        assert bars.lengths.tolist() == sorted(len(which) * mixtures.weights[which], reverse=True)

@@ -113,6 +113,6 @@ def test_evaluate_counts_wrong_labels_and_silence_as_misses(voices):
     findings = run("evaluate", replace(voices, tests=[(1 - ada, first), (ada, 0 * second), *rest]))
     measures = {row["measure"]: row for row in records(findings)}
     assert measures["accuracy"]["low"] < measures["accuracy"]["value"] == 87.5 < measures["accuracy"]["high"]
-    assert findings.charts[0].values.tolist() == [[6, 0], [1, 8]]
+    assert findings.charts[0].marks[0].values.tolist() == [[6, 0], [1, 8]]
     first, second = voices.names
     assert findings.more_tables[0].rows == [(1, first, 7, 6, ""), (2, second, 9, 8, first)]

@@ -7,11 +7,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
+from spkid_gui.charts.chart import Limits
 from tests.virtual_microphone import sound_server
 
 PATIENCE = 60_000
@@ -98,6 +99,22 @@ def drop_files(target, *paths):
     how = (Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(target, QDragEnterEvent(QPointF(5, 5), *how))
     QApplication.sendEvent(target, QDropEvent(QPointF(5, 5), *how))
+
+
+def pixel(plot, x, y):
+    """Where a point of a chart is in its view."""
+    return plot.mapFromScene(plot.view.mapViewToScene(QPointF(x, y)))
+
+
+def limits_in(plot):
+    return next((mark.lower, mark.upper) for mark in plot.chart.marks if isinstance(mark, Limits))
+
+
+def turn_wheel(widget, notches, modifier=Qt.KeyboardModifier.NoModifier, at=None):
+    """Through the window, so that the event travels from widget to parent as a real one does."""
+    window, angle = widget.window(), QPoint(0, 120 * notches)
+    place = widget.mapTo(window, at or widget.rect().center())
+    QTest.wheelEvent(window.windowHandle(), QPointF(place), angle, QPoint(), modifier)
 
 
 def words(widget):

@@ -41,8 +41,8 @@ def enrol_by_reading(qtbot, window, microphone, name, recordings):
 def drawn(scope):
     """The pixels of the three plots, and the data behind them."""
     plots = scope.waveform_plot, scope.snr_plot, scope.weight_plot
-    curves = scope.waveform, scope.snr_plot.snr, scope.weight
-    return [(plot.grab().toImage(), curve.getData()[1]) for plot, curve in zip(plots, curves, strict=True)]
+    curves = plots[0].chart.marks[0].high, plots[1].chart.marks[0].y, plots[2].chart.marks[0].high
+    return [(plot.grab().toImage(), curve) for plot, curve in zip(plots, curves, strict=True)]
 
 
 def test_two_people_are_enrolled_by_microphone_and_then_named(qtbot, virtual_microphone, window, people):

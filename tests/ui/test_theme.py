@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
+from spkid_gui.charts.palette import DARK, LIGHT
 from spkid_gui.ui.theme import font, ink_on, theme
-from spkid_gui.ui.theme.colours import DARK, LIGHT
 from spkid_gui.ui.widgets.text import Label
 
 

@@ -6,8 +6,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from spkid_gui.charts.chart import Axis, Cells, Chart, Line, heat_map
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.findings import Cell, Findings, Graph, Headline, HeatMap, Series, Table
+from spkid_gui.lab.findings import Cell, Findings, Headline, Table, graph, reference
 from spkid_gui.lab.statistics import ErrorTradeOff, percent, reliability, wilson_interval
 from spkid_gui.lab.trials import Setup
 from spkid_gui.progress import Progress, part_of, tracked
@@ -57,6 +58,7 @@ def run(setup: Setup, progress: Progress) -> Findings:
         ("calibration_error", gap, "", ""),
     ]
 
+    cells = Cells(confusions, names, names, "{row} taken for {column}: {value}")
     accuracy, lowest, highest = shares["accuracy"]
     return Findings(
         headlines=[
@@ -65,7 +67,7 @@ def run(setup: Setup, progress: Progress) -> Findings:
             *(Headline(f"{shares[name][0]:.1f}%", name.replace("_", " ")) for name in list(shares)[1:]),
         ],
         charts=[
-            HeatMap("Confusion matrix (clips)", "Best candidate", "True speaker", names, names, confusions),
+            heat_map("Confusion matrix (clips)", "Best candidate", "True speaker", cells),
             _det_graph(errors),
             _calibration_graph(confidence, right),
         ],
@@ -86,15 +88,12 @@ def _calibration(log_odds: Array, targets: NDArray[np.bool_]) -> tuple[Array, Ar
     return reliability(np.r_[enrolled.max(axis=1), left_out.max(axis=1)], np.r_[right, np.zeros_like(right)])
 
 
-def _calibration_graph(confidence: Array, right: Array) -> Graph:
-    series = [
-        Series("here", 100 * confidence, 100 * right, "marked"),
-        Series("ideal", [0, 100], [0, 100], "reference"),
-    ]
-    return Graph("Calibration", "Confidence (%)", "Right (%)", series)
+def _calibration_graph(confidence: Array, right: Array) -> Chart:
+    series, ideal = {"here": (100 * confidence, 100 * right)}, reference("ideal", [0, 100], [0, 100])
+    return graph("Calibration", Axis("Confidence (%)"), Axis("Right (%)"), series, ideal)
 
 
-def _det_graph(errors: ErrorTradeOff) -> Graph:
+def _det_graph(errors: ErrorTradeOff) -> Chart:
     """Both axes are in normal deviates, on which Gaussian scores give a straight line."""
 
     def deviates(rates: Array | Sequence[float]) -> list[float]:
@@ -102,11 +101,11 @@ def _det_graph(errors: ErrorTradeOff) -> Graph:
 
     ticks = dict(zip(deviates(_DET_TICKS), (f"{100 * rate:g}" for rate in _DET_TICKS), strict=True))
     shown = np.maximum(errors.false_alarms, errors.misses) <= _DET_RANGE[1]
-    series = [
-        Series("here", deviates(errors.false_alarms[shown]), deviates(errors.misses[shown])),
-        Series("equal errors", deviates(_DET_RANGE), deviates(_DET_RANGE), "reference"),
+    lines = [
+        Line(deviates(errors.false_alarms[shown]), deviates(errors.misses[shown]), ink=0, label="here"),
+        reference("equal errors", deviates(_DET_RANGE), deviates(_DET_RANGE)),
     ]
-    return Graph("DET curve", "False alarms (%)", "Misses (%)", series, ticks, ticks)
+    return Chart("DET curve", Axis("False alarms (%)", ticks=ticks), Axis("Misses (%)", ticks=ticks), lines)
 
 
 def _speaker_table(confusions: Array, truth: NDArray[np.intp], names: Sequence[str]) -> Table:

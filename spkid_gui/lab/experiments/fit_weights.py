@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from spkid_gui.charts.chart import Axis
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table
+from spkid_gui.lab.findings import Findings, Headline, Table, graph, reference
 from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent
-from spkid_gui.lab.trials import GAINS, Setup, wins
+from spkid_gui.lab.trials import GAIN_AXIS, GAINS, Setup, wins
 from spkid_gui.methods.gmm import softmax
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.progress import Progress, part_of
@@ -37,13 +38,8 @@ def run(setup: Setup, progress: Progress) -> Findings:
     accuracy = [list(map(percent, row)) for row in outcomes.mean(axis=0)]
     plain, ramped, fitted = outcomes.mean(axis=1).T
 
-    shapes = [
-        Series("learnt", KNOTS_DB, heights, "marked"),
-        Series("the paper's ramp", KNOTS_DB, ramp(KNOTS_DB), "reference"),
-    ]
-    lines = [
-        Series(name, GAINS, row, "marked") for name, row in zip(curves, np.transpose(accuracy), strict=True)
-    ]
+    paper = reference("the paper's ramp", KNOTS_DB, ramp(KNOTS_DB))
+    lines = {name: (GAINS, row) for name, row in zip(curves, np.transpose(accuracy), strict=True)}
     return Findings(
         headlines=[
             Headline(
@@ -53,14 +49,14 @@ def run(setup: Setup, progress: Progress) -> Findings:
             for rival, gained in (("no weighting", fitted - plain), ("the paper's ramp", fitted - ramped))
         ],
         charts=[
-            Graph("The learnt curve", "Frame SNR (dB)", "Weight", shapes),
-            Graph(
-                "Accuracy on the other speakers",
-                "Noise gain",
-                "Identified (%)",
-                lines,
-                {g: str(g) for g in GAINS},
+            graph(
+                "The learnt curve",
+                Axis("Frame SNR (dB)"),
+                Axis("Weight"),
+                {"learnt": (KNOTS_DB, heights)},
+                paper,
             ),
+            graph("Accuracy on the other speakers", GAIN_AXIS, Axis("Identified (%)"), lines),
         ],
         results=Table(
             "Clips of the other speakers identified (%)",

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table
+from spkid_gui.charts.chart import Axis
+from spkid_gui.lab.findings import Findings, Headline, Table, graph, reference
 from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent
-from spkid_gui.lab.trials import GAINS, Setup, wins
+from spkid_gui.lab.trials import GAIN_AXIS, GAINS, Setup, wins
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.progress import Progress, part_of
 
@@ -13,7 +14,7 @@ PAPERS_POINTS_GAINED = {0.005: 4.3, 0.01: 7.2, 0.025: 11.0}
 
 
 def run(setup: Setup, progress: Progress) -> Findings:
-    recognizer, ramp = setup.enrolled(part_of(progress, 0, 0.15)), setup.recipe.default_weighting
+    recognizer, ramp = setup.enrolled(part_of(progress, 0, 0.15)), setup.ramp
     outcomes = [
         wins(
             np.array([[recognizer.scores(frames, w) for frames in heard] for w in (UNWEIGHTED, ramp)]),
@@ -27,14 +28,8 @@ def run(setup: Setup, progress: Progress) -> Findings:
     )
     margins = [percent(margin_of_error(differences)) for differences in weighted - plain]
 
-    ticks = {gain: str(gain) for gain in GAINS}
-    accuracy = [
-        Series("unweighted", GAINS, without, "marked"),
-        Series("weighted", GAINS, with_ramp, "marked"),
-    ]
-    paper = Series(
-        "in the paper", list(PAPERS_POINTS_GAINED), list(PAPERS_POINTS_GAINED.values()), "reference"
-    )
+    accuracy = {"unweighted": (GAINS, without), "weighted": (GAINS, with_ramp)}
+    paper = reference("in the paper", list(PAPERS_POINTS_GAINED), list(PAPERS_POINTS_GAINED.values()))
     return Findings(
         headlines=[
             Headline(f"{points:+.1f} ± {margin:.1f}", f"points from weighting at gain {gain}")
@@ -42,14 +37,8 @@ def run(setup: Setup, progress: Progress) -> Findings:
             if gain in PAPERS_POINTS_GAINED
         ],
         charts=[
-            Graph("Accuracy in noise", "Noise gain", "Identified (%)", accuracy, ticks),
-            Graph(
-                "What weighting gains",
-                "Noise gain",
-                "Points",
-                [Series("here", GAINS, gained, "marked"), paper],
-                ticks,
-            ),
+            graph("Accuracy in noise", GAIN_AXIS, Axis("Identified (%)"), accuracy),
+            graph("What weighting gains", GAIN_AXIS, Axis("Points"), {"here": (GAINS, gained)}, paper),
         ],
         results=Table(
             "Clips identified (%)",

@@ -8,8 +8,9 @@ from typing import cast
 
 import numpy as np
 
+from spkid_gui.charts.chart import Axis, Chart
 from spkid_gui.dsp.units import Array, Audio
-from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table
+from spkid_gui.lab.findings import Findings, Headline, Table, graph
 from spkid_gui.lab.statistics import percent
 from spkid_gui.lab.trials import Setup, wins
 from spkid_gui.methods.robust_pca import OUTLIER_SPREAD, RobustPca, corrupted
@@ -74,7 +75,7 @@ class Material:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Result:
     method: str
     outlier_percent: int
     accuracy: float
@@ -87,7 +88,7 @@ class Outcome:
 
 def run(setup: Setup, progress: Progress) -> Findings:
     clean = _material(setup, part_of(progress, 0, 0.2))
-    outcomes: dict[Method, list[Outcome]] = {method: [] for method in METHODS}
+    outcomes: dict[Method, list[Result]] = {method: [] for method in METHODS}
     stages = np.linspace(0.2, 1, len(METHODS) * len(OUTLIER_PERCENTS) + 1).tolist()
     for share in OUTLIER_PERCENTS:
         spoilt = clean.with_outliers(share / 100, setup.seed)
@@ -95,14 +96,10 @@ def run(setup: Setup, progress: Progress) -> Findings:
             stage = part_of(progress, stages.pop(0), stages[0])
             outcomes[method].append(_measure(setup, method, share, clean, spoilt, stage))
 
-    def graph(title: str, figure: Callable[[Outcome], float]) -> Graph:
-        lines = [
-            Series(row[0].method, OUTLIER_PERCENTS, list(map(figure, row)), "marked")
-            for row in outcomes.values()
-        ]
-        return Graph(
-            title, "Outliers (%)", "Identified (%)", lines, {share: str(share) for share in OUTLIER_PERCENTS}
-        )
+    def chart(title: str, figure: Callable[[Result], float]) -> Chart:
+        lines = {method.name: (OUTLIER_PERCENTS, list(map(figure, row))) for method, row in outcomes.items()}
+        shares = Axis("Outliers (%)", ticks={share: str(share) for share in OUTLIER_PERCENTS})
+        return graph(title, shares, Axis("Identified (%)"), lines)
 
     fixed, robust = outcomes[FIXED], outcomes[ROBUST]
     time_ratio = sum(each.training_seconds for each in robust) / max(
@@ -121,12 +118,12 @@ def run(setup: Setup, progress: Progress) -> Findings:
             Headline(f"{robust[0].parameters / fixed[0].parameters:.0%}", "of its parameters"),
         ],
         charts=[
-            graph("Outliers in background and enrolment", lambda outcome: outcome.accuracy),
-            graph("Outliers in the test clips too", lambda outcome: outcome.accuracy_corrupted_tests),
+            chart("Outliers in background and enrolment", lambda outcome: outcome.accuracy),
+            chart("Outliers in the test clips too", lambda outcome: outcome.accuracy_corrupted_tests),
         ],
         results=Table(
             "Accuracy (%), a speaker's mean size, and the time to train them all",
-            [field.name for field in fields(Outcome)],
+            [field.name for field in fields(Result)],
             [astuple(outcome) for row in outcomes.values() for outcome in row],
         ),
         more_tables=[PAPERS_TABLE],
@@ -156,7 +153,7 @@ def _material(setup: Setup, progress: Progress) -> Material:
 
 def _measure(
     setup: Setup, method: Method, share: int, clean: Material, spoilt: Material, progress: Progress
-) -> Outcome:
+) -> Result:
     activity = f"Trying {method.name} with {share}% outliers"
     pca = method.fit_axes(spoilt.background)
     trainer = SpeakerTrainer.fit(pca, spoilt.background, np.random.default_rng(setup.seed))
@@ -177,4 +174,4 @@ def _measure(
     accuracy, with_spoilt_tests = map(percent, np.mean(outcomes, axis=0))
     mixtures = float(np.mean([voice.kept.sum() for voice in voices]))
     size = round(mixtures, 2), round(mixtures * (1 + 2 * pca.dimensions), 1)
-    return Outcome(method.name, share, accuracy, with_spoilt_tests, pca.dimensions, *size, round(seconds, 3))
+    return Result(method.name, share, accuracy, with_spoilt_tests, pca.dimensions, *size, round(seconds, 3))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from spkid_gui.lab.findings import Findings, Headline, HeatMap, Table
+from spkid_gui.charts.chart import Cells, heat_map
+from spkid_gui.lab.findings import Findings, Headline, Table
 from spkid_gui.lab.statistics import percent
 from spkid_gui.lab.trials import MIDDLE_GAIN, Setup, wins
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
@@ -33,17 +34,14 @@ def run(setup: Setup, progress: Progress) -> Findings:
     for cell, ramp in RAMPS.items():
         grid[cell] = accuracy[ramp]
     columns, rows = list(map(str, UPPER_LIMITS_DB)), list(map(str, LOWER_LIMITS_DB))
+    cells = Cells(grid, rows, columns, "From {row} to {column} dB: {value}%", 1, choices=RAMPS)
     return Findings(
         headlines=[
             Headline(f"{accuracy[best]:.1f}%", f"at best, from {best.lower_db:g} to {best.upper_db:g} dB"),
             Headline(f"{accuracy[own]:.1f}%", f"with the paper's {own.lower_db:g} to {own.upper_db:g} dB"),
             Headline(f"{unweighted:.1f}%", "unweighted"),
         ],
-        charts=[
-            HeatMap(
-                "Clips identified (%)", "Upper limit (dB)", "Lower limit (dB)", columns, rows, grid, 1, RAMPS
-            )
-        ],
+        charts=[heat_map("Clips identified (%)", "Upper limit (dB)", "Lower limit (dB)", cells)],
         results=Table(
             "Clips identified (%)",
             ("lower_db", "upper_db", "accuracy"),

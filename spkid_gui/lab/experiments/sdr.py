@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
+from spkid_gui.charts.chart import Axis, Bars, Chart, name_axis
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.findings import Findings, Graph, Headline, Series, Table, name_ticks
+from spkid_gui.lab.findings import Findings, Headline, Table, graph, reference
 from spkid_gui.lab.trials import MIDDLE_GAIN, Setup
 from spkid_gui.methods.sdr import (
     discrimination_rates,
@@ -31,15 +32,13 @@ def run(setup: Setup, progress: Progress) -> Findings:
     snr_db, *pooled = np.hstack(list(by_speaker.values()))
     profiles = [snr_profile(rates, snr_db, fewest_frames=_FEWEST_FRAMES_IN_A_BIN) for rates in pooled]
 
-    labels, ticks = ("unweighted", "weighted"), name_ticks(names)
-    paper = Series("the paper's mean", [0.5, len(names) + 0.5], [PAPERS_CORRELATION] * 2, "reference")
-    means = [
-        Series(label, places, rates, "marked") for label, rates in zip(labels, (plain, weighted), strict=True)
+    speakers = name_axis("Speaker", names)
+    bars = [
+        Bars(places, correlations, ink=0, label="here"),
+        reference("the paper's mean", [0.5, len(names) + 0.5], [PAPERS_CORRELATION] * 2),
     ]
-    by_snr = [
-        Series(label, each.snr_db, each.mean_rate, "marked")
-        for label, each in zip(labels, profiles, strict=True)
-    ]
+    means = {"unweighted": (places, plain), "weighted": (places, weighted)}
+    by_snr = {label: (each.snr_db, each.mean_rate) for label, each in zip(means, profiles, strict=True)}
     figures = np.column_stack([correlations, plain, weighted]).round(4).tolist()
     return Findings(
         headlines=[
@@ -49,15 +48,9 @@ def run(setup: Setup, progress: Progress) -> Findings:
             Headline(f"{1 / len(setup.speakers.names):.3f}", "SDR by chance"),
         ],
         charts=[
-            Graph(
-                "Correlation of SDR with SNR",
-                "Speaker",
-                "Correlation",
-                [Series("here", places, correlations, "bars"), paper],
-                ticks,
-            ),
-            Graph("Each speaker's mean SDR", "Speaker", "SDR", means, ticks),
-            Graph("SDR against SNR", "Frame SNR (dB)", "Mean SDR", by_snr),
+            Chart("Correlation of SDR with SNR", speakers, Axis("Correlation"), bars),
+            graph("Each speaker's mean SDR", speakers, Axis("SDR"), means),
+            graph("SDR against SNR", Axis("Frame SNR (dB)"), Axis("Mean SDR"), by_snr),
         ],
         results=Table(
             "Each speaker's frames",
@@ -77,7 +70,7 @@ def _frames_by_speaker(setup: Setup, progress: Progress) -> dict[str, Array]:
     for speaker, (frames,) in setup.in_noise([MIDDLE_GAIN], part_of(progress, 0.3, 1)):
         rates = [
             discrimination_rates(recognizer.evidence(frames, weighting), speaker)
-            for weighting in (UNWEIGHTED, setup.recipe.default_weighting)
+            for weighting in (UNWEIGHTED, setup.ramp)
         ]
         clips[recognizer.speakers[speaker]].append(np.stack([frames.snr_db, *rates]))
     return {name: np.hstack(parts) for name, parts in clips.items()}

@@ -37,8 +37,9 @@ class Page(QWidget):
         self._keys[QKeySequence(keys)] = action
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # macOS sets it on arrows too
-        if action := self._keys.get(QKeySequence(QKeyCombination(modifiers, Qt.Key(event.key())))):
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # macOS sets it on the arrows too
+        key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else Qt.Key(event.key())
+        if action := self._keys.get(QKeySequence(QKeyCombination(modifiers, key))):
             action()
         else:
             event.ignore()

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from spkid_gui.charts.palette import Ink
 from spkid_gui.paths import resource_path
-from spkid_gui.ui.theme.manager import Ink, theme
+from spkid_gui.ui.theme.manager import theme
 
 
 def icon_pixmap(name: str, ink: Ink, size: int, pixel_ratio: float) -> QPixmap:

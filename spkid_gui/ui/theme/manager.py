@@ -6,18 +6,15 @@ from typing import Literal, TypeAlias, cast
 from zlib import crc32
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
+from spkid_gui.charts.palette import DARK, LIGHT, Ink, Scheme, Tone, text_on
 from spkid_gui.paths import resource_path
-from spkid_gui.ui.theme.colours import DARK, LIGHT, Scheme, Tone
 from spkid_gui.ui.theme.typography import font, load_fonts
 
 Appearance: TypeAlias = Literal["system", "light", "dark"]
-
-Ink: TypeAlias = Tone | int | QColor
-"""A named tone, the number of a series, or a colour that the theme gave."""
 
 _PALETTE: dict[QPalette.ColorRole, Tone] = {
     QPalette.ColorRole.Window: "window",
@@ -59,18 +56,15 @@ class Theme(QObject):
         self._refresh()
 
     def colour(self, ink: Ink) -> QColor:
-        if isinstance(ink, int):
-            return QColor(self.scheme.series[ink % len(self.scheme.series)])
-        return QColor(self.scheme.tones[ink]) if isinstance(ink, str) else ink
+        return QColor(self.scheme.colour(ink))
 
-    def speaker_ink(self, name: str | None) -> Ink:
-        """A speaker's colour, which is the same on every page. Nobody in particular is grey."""
-        if name is None:
-            return "faint"
+    def speaker_ink(self, name: str) -> int:
+        """A speaker's colour, which is the same on every page."""
         return self._speakers.get(name, crc32(name.encode(errors="replace")))
 
     def speaker_colour(self, name: str | None) -> QColor:
-        return self.colour(self.speaker_ink(name))
+        """Nobody in particular is grey."""
+        return self.colour("faint" if name is None else self.speaker_ink(name))
 
     def assign_speakers(self, names: Iterable[str]) -> None:
         """Give each newcomer the least used colour. Those who stay keep theirs."""
@@ -134,3 +128,22 @@ def theme() -> Theme:
     application = cast(QApplication, QApplication.instance())
     direct = Qt.FindChildOption.FindDirectChildrenOnly
     return application.findChild(Theme, options=direct) or Theme(application)
+
+
+def pen(ink: Ink | QColor, width: float = 1, *, dashed: bool = False) -> QPen:
+    """Its width is in pixels, whatever the scale of what it draws."""
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    result = QPen(ink if isinstance(ink, QColor) else theme().colour(ink), width, style)
+    result.setCosmetic(True)
+    return result
+
+
+def translucent(colour: QColor, opacity: float) -> QColor:
+    faded = QColor(colour)
+    faded.setAlphaF(opacity)
+    return faded
+
+
+def ink_on(fill: QColor) -> QColor:
+    """The text colour that reads best on `fill`."""
+    return QColor(text_on((fill.redF(), fill.greenF(), fill.blueF())))

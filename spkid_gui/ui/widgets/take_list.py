@@ -1,6 +1,7 @@
 """One speaker's takes: to see, hear, inspect and delete."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtCore import QDateTime, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
+from spkid_gui.charts.chart import Axis, Band, Chart, Rule
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.engine import events
 from spkid_gui.progress import Progress
@@ -17,10 +19,10 @@ from spkid_gui.ui.context import Context
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.buttons import IconButton
+from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.formats import decibels, duration
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.play_button import PlayButton
-from spkid_gui.ui.widgets.plots import Plot, pen
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.workspace.workspace import Workspace
 
@@ -64,7 +66,7 @@ class TakeList(QWidget):
         self.list.space_pressed.connect(self.play.toggle_playing)
         self.list.delete_pressed.connect(self._delete)
         self.play.moved.connect(self._waveform.move_cursor)
-        self.play.ended.connect(self._waveform.playhead.hide)
+        self.play.ended.connect(lambda: self._waveform.move_cursor(None))
         context.bridge.on(events.Status, self, lambda status: self.play.setEnabled(not status.recording))
 
     @property
@@ -152,27 +154,17 @@ def _outline(audio: Audio) -> Array:
     return peaks / max(float(peaks.max()), 1e-6)
 
 
-class _Waveform(Plot):
+class _Waveform(ChartView):
     def __init__(self) -> None:
-        super().__init__(x_axis=False)
-        self.hideAxis("left")
+        super().__init__()
         self.setFixedHeight(56)
-        self.setYRange(-1, 1, padding=0.03)
-        self._name: str | None = None
-        self._band = self.envelope()
-        self.playhead = self.guide(0, "text", vertical=True)
-        self.playhead.hide()
-        theme().follow(self, self._tint)
 
     def show_outline(self, outline: Array, seconds: float, name: str | None) -> None:
-        self._name = name
-        self._tint()
-        self.setXRange(0, seconds, padding=0)
-        self._band.set_band(0, seconds / max(len(outline), 1), -outline, outline)
+        band = Band(0, seconds / max(len(outline), 1), -outline, outline, ink=theme().speaker_ink(name or ""))
+        x, y = Axis(span=(0, seconds), shown=False), Axis(span=(-1, 1), shown=False)
+        self.show_chart(Chart("Waveform", x, y, [band]))
 
-    def move_cursor(self, seconds: float) -> None:
-        self.playhead.setValue(seconds)
-        self.playhead.show()
-
-    def _tint(self) -> None:
-        self._band.setPen(pen(theme().speaker_ink(self._name)))
+    def move_cursor(self, seconds: float | None) -> None:
+        if chart := self.chart:
+            cursor = [] if seconds is None else [Rule(seconds, vertical=True, ink="text")]
+            self.show_chart(replace(chart, marks=[chart.marks[0], *cursor]))

@@ -1,16 +1,17 @@
 """Turns on a time axis, and each talker's share of the time."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
-from spkid_gui.ui.theme import font, ink_on, theme
+from spkid_gui.ui.theme import Ink, font, ink_on, pen, theme
 from spkid_gui.ui.widgets.formats import clock, percent
 from spkid_gui.ui.widgets.text import tooltip_text
+from spkid_gui.ui.widgets.time_axis import TimeAxis
 
 _ROUNDED_FROM = 6  # pixels: narrower turns are plain strokes, which are quick to draw by the thousand
 _CLICK_SLACK = 3  # pixels
@@ -22,8 +23,12 @@ def talker_name(talker: Talker) -> str:
     return talker
 
 
+def talker_ink(talker: Talker) -> Ink:
+    return "faint" if isinstance(talker, Stranger) else theme().speaker_ink(talker)
+
+
 def talker_colour(talker: Talker) -> QColor:
-    return theme().speaker_colour(None if isinstance(talker, Stranger) else talker)
+    return theme().colour(talker_ink(talker))
 
 
 def describe_turn(turn: Turn) -> str:
@@ -37,15 +42,16 @@ class TurnTimeline(QWidget):
     turn_clicked = Signal(int)
     """With the index of the turn."""
 
-    def __init__(self, text_pixels: int = 12, placeholder: str = "") -> None:
+    def __init__(self, axis: TimeAxis | None = None, placeholder: str = "") -> None:
         super().__init__()
         self.turns: Sequence[Turn] = ()
-        self.start, self.end = 0.0, 30.0
+        self.axis = axis or TimeAxis(self)
         self.selected: int | None = None
-        self.lane_count = 1
+        self._lane_count = 1
         self._lanes: Mapping[Talker, int] = {}
         self._placeholder = placeholder
-        self.set_text_pixels(text_pixels)
+        self.set_text_pixels(12)
+        self.axis.view_changed.connect(self.update)
         self.setMouseTracking(True)
         self.setAccessibleName("Timeline of turns")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -59,37 +65,25 @@ class TurnTimeline(QWidget):
         self.turns = turns
         self.update()
 
-    def set_range(self, start: float, end: float) -> None:
-        self.start, self.end = start, end
-        self.update()
-
     def set_lanes(self, lanes: Mapping[Talker, int]) -> None:
         """Put each talker in a lane, numbered from the top, and write no names on the turns."""
-        self._lanes, self.lane_count = lanes, 1 + max(lanes.values(), default=0)
+        self._lanes, self._lane_count = lanes, 1 + max(lanes.values(), default=0)
         self.update()
 
     def select(self, index: int | None) -> None:
         self.selected = index
         self.update()
 
-    def x_of(self, time: float) -> float:
-        return (time - self.start) / (self.end - self.start) * self.width()
-
-    def time_at(self, x: float) -> float:
-        return self.start + x / self.width() * (self.end - self.start)
-
     def area_of(self, turn: Turn) -> QRectF:
-        height, scale = self.height() / self.lane_count, self.width() / (self.end - self.start)
+        height, left = self.height() / self._lane_count, self.axis.x_of(turn.start, self)
         inset = min(8, height / 6) if self._lanes else 0
         top = self._lanes.get(turn.talker, 0) * height + inset
-        return QRectF(
-            (turn.start - self.start) * scale, top, max(turn.seconds * scale - 1, 1), height - 2 * inset
-        )
+        return QRectF(left, top, max(self.axis.x_of(turn.end, self) - left - 1, 1), height - 2 * inset)
 
     def turn_at(self, position: QPointF) -> int | None:
         """The index of the turn nearest to `position`, if one is within a few pixels."""
         x, y = position.x(), position.y()
-        near = self._between(self.time_at(x - _CLICK_SLACK), self.time_at(x + _CLICK_SLACK))
+        near = self._between(*(self.axis.time_at(x + slack, self) for slack in (-_CLICK_SLACK, _CLICK_SLACK)))
         areas = {index: self.area_of(self.turns[index]) for index in near}
         distances = {
             index: max(area.left() - x, x - area.right())
@@ -99,37 +93,21 @@ class TurnTimeline(QWidget):
         return min(distances, key=distances.__getitem__, default=None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """With more turns than pixels, an even sample of them is drawn."""
+        dirty = (self.axis.time_at(x, self) for x in (event.rect().left() - 2, event.rect().right() + 2))
+        step, visible = 1 + len(self._between(*self.axis.view)) // (2 * self.width()), self._between(*dirty)
+        turns = self.turns[visible.start // step * step : visible.stop : step]
+        colours = {talker: talker_colour(talker) for talker in {turn.talker for turn in turns}}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._font)
-            self.paint_ground(painter)
-            self.paint_turns(painter)
-
-    def paint_ground(self, painter: QPainter) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme().colour("raised"))
-        painter.drawRoundedRect(self.rect(), 5, 5)
-        if not self.turns:
-            painter.setPen(theme().colour("muted"))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._placeholder)
-
-    def blocks(self) -> Iterator[tuple[QRectF, Talker, QColor]]:
-        """The turns in range as they are drawn; or an even sample, if there are more than pixels."""
-        visible = self._between(self.start, self.end)
-        turns = self.turns[visible.start : visible.stop : 1 + len(visible) // (2 * self.width())]
-        colours = {talker: talker_colour(talker) for talker in {turn.talker for turn in turns}}
-        return ((self.area_of(turn), turn.talker, colours[turn.talker]) for turn in turns)
-
-    def paint_turns(self, painter: QPainter) -> None:
-        for area, talker, colour in self.blocks():
-            if area.width() < _ROUNDED_FROM:
-                painter.fillRect(area.toRect(), colour)
-            else:
-                self._paint_block(painter, area, talker, colour)
-        if self.selected is not None and self.selected in self._between(self.start, self.end):
-            painter.setPen(QPen(theme().colour("text"), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(self.area_of(self.turns[self.selected]).adjusted(0, 1, 0, -1), 4, 4)
+            self._paint_ground(painter)
+            for turn in turns:
+                self._paint_block(painter, self.area_of(turn), turn.talker, colours[turn.talker])
+            if self.selected is not None and self.selected in visible:
+                painter.setPen(pen("text", 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(self.area_of(self.turns[self.selected]).adjusted(0, 1, 0, -1), 4, 4)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         over_turn = self.turn_at(event.position()) is not None
@@ -152,7 +130,25 @@ class TurnTimeline(QWidget):
         first = bisect_right(self.turns, start, key=lambda turn: turn.end)
         return range(first, bisect_left(self.turns, end, key=lambda turn: turn.start))
 
+    def _paint_ground(self, painter: QPainter) -> None:
+        if self._lanes:
+            grid, count = theme().colour("grid"), self._lane_count
+            for time in self.axis.ticks(self):
+                painter.fillRect(round(self.axis.x_of(time, self)), 0, 1, self.height(), grid)
+            for lane in range(count + 1):
+                painter.fillRect(0, round(lane * (self.height() - 1) / count), self.width(), 1, grid)
+            return
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme().colour("raised"))
+        painter.drawRoundedRect(self.rect(), 5, 5)
+        if not self.turns:
+            painter.setPen(theme().colour("muted"))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._placeholder)
+
     def _paint_block(self, painter: QPainter, area: QRectF, talker: Talker, colour: QColor) -> None:
+        if area.width() < _ROUNDED_FROM:
+            painter.fillRect(area.toRect(), colour)
+            return
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRoundedRect(area, 4, 4)

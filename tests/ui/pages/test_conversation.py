@@ -2,17 +2,25 @@ import json
 
 import pytest
 import soundfile
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu
 
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.turns import Turn
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace.conversation.conversation import Conversation
 from tests.talking import ADA, BO, DEMO, silence
-from tests.ui.driving import PATIENCE, choose_from_menu, click, dialog_of, drop_files, settle, words
+from tests.ui.driving import (
+    PATIENCE,
+    choose_from_menu,
+    click,
+    dialog_of,
+    drop_files,
+    settle,
+    turn_wheel,
+    words,
+)
 
 NAMES = [ADA, BO, ADA, BO, "Unknown 1", ADA, "Unknown 1", BO]
 
@@ -46,13 +54,6 @@ def type_name(qtbot, page, name):
     return dialog
 
 
-def turn_wheel(widget, notches, modifier=Qt.KeyboardModifier.NoModifier):
-    place, phase = QPointF(widget.rect().center()), Qt.ScrollPhase.NoScrollPhase
-    angle = QPoint(0, 120 * notches)
-    event = QWheelEvent(place, place, QPoint(), angle, Qt.MouseButton.NoButton, modifier, phase, False)
-    QApplication.sendEvent(widget, event)
-
-
 def test_the_empty_page_says_what_to_do_and_offers_a_sample(qtbot, window, screenshot):
     page = window.show_page("conversation")
     assert "Drop a recording" in words(page)
@@ -71,13 +72,13 @@ def test_each_talker_has_a_lane_with_their_time(page, screenshot):
 
 
 def test_clicking_a_turn_plays_it(qtbot, virtual_microphone, page):
-    turn, lanes = page.conversation.turns[3], page.timeline.lanes
+    turn, axis = page.conversation.turns[3], page.timeline.axis
     click_turn(page, 3)
     assert page.turn_card.name.text() == BO
-    qtbot.waitUntil(lambda: (lanes.playhead or 0) > turn.start + 0.2, timeout=PATIENCE)
-    assert lanes.playhead < turn.end
+    qtbot.waitUntil(lambda: (axis.playhead or 0) > turn.start + 0.2, timeout=PATIENCE)
+    assert axis.playhead < turn.end
     QTest.keyClick(page, Qt.Key.Key_Space)
-    qtbot.waitUntil(lambda: lanes.playhead is None, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: axis.playhead is None, timeout=PATIENCE)
 
 
 def test_who_is_this_enrols_the_stranger_and_can_be_undone(qtbot, page, library_folder):
@@ -155,21 +156,43 @@ def test_a_turn_opens_in_the_inspector(qtbot, page):
     qtbot.waitUntil(lambda: "conversation.opus at 0:07" in words(page.window()), timeout=PATIENCE)
 
 
-def test_keys_wheel_and_overview_move_through_the_recording(page):
-    lanes, seconds = page.timeline.lanes, page.conversation.recording.seconds
-    for key in 4 * [Qt.Key.Key_Plus] + 5 * [Qt.Key.Key_Right]:
-        QTest.keyClick(page, key)
+@pytest.mark.parametrize("modifier", [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.KeypadModifier])
+def test_keys_wheel_and_overview_move_through_the_recording(page, modifier):
+    lanes, axis, seconds = page.timeline.lanes, page.timeline.axis, page.conversation.recording.seconds
+    for key in 3 * [Qt.Key.Key_Plus] + 5 * [Qt.Key.Key_Right]:
+        QTest.keyClick(page, key, modifier)
     assert lanes.selected == 5
-    assert 0 < lanes.start < lanes.turns[5].start < lanes.end < seconds
-    start, span = lanes.start, lanes.end - lanes.start
-    turn_wheel(page.timeline, 2)
-    assert lanes.start == pytest.approx(start - span / 5)
-    turn_wheel(page.timeline, -1, Qt.KeyboardModifier.ControlModifier)
-    assert lanes.end - lanes.start > span
+    assert 0 < axis.view[0] < lanes.turns[5].start < axis.view[1] < seconds
+    start, width = axis.view[0], axis.width
+    turn_wheel(lanes, 2)
+    assert axis.view[0] == pytest.approx(start - width / 5)
+    turn_wheel(page.timeline.waveform, -1, Qt.KeyboardModifier.ControlModifier)
+    assert axis.width > width
     QTest.mouseClick(page.timeline.overview, Qt.MouseButton.LeftButton, pos=QPoint(1, 8))
-    assert lanes.start == 0
-    QTest.keyClick(page, Qt.Key.Key_0)
-    assert (lanes.start, lanes.end) == (0, seconds)
+    assert axis.view[0] == 0
+    QTest.keyClick(page, Qt.Key.Key_0, modifier)
+    assert axis.view == (0, seconds)
+
+
+def test_a_click_on_the_waveform_plays_from_there(qtbot, no_devices, page):
+    timeline, window = page.timeline, page.window()
+    middle = timeline.waveform.mapTo(window, timeline.waveform.rect().center())
+    with qtbot.waitSignal(timeline.time_clicked) as clicked:
+        QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=middle)
+    assert clicked.args[0] == pytest.approx(page.conversation.recording.seconds / 2, abs=0.2)
+
+
+def test_turns_whose_relabelling_was_cancelled_are_not_passed_off_as_current(qtbot, page, screenshot):
+    found = page.conversation.found
+    with qtbot.waitSignal(page.progress.running_changed, timeout=PATIENCE):
+        page.context.bridge.configure(caution=0.6)
+    page.progress.cancel_button.click()
+    settle(qtbot, page.window())
+    assert page.conversation.found is found and "have changed since these turns" in words(page)
+    screenshot(page.window(), "conversation-stale")
+    click(page, "Label again")
+    qtbot.waitUntil(lambda: page.conversation.found is not found, timeout=PATIENCE)
+    assert "have changed" not in words(page)
 
 
 def test_many_talkers_share_the_last_lane(page, screenshot):

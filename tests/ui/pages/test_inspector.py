@@ -3,16 +3,16 @@ import csv
 import numpy as np
 import pytest
 import soundfile
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu
 
 from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.engine import commands
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
+from tests import toy_recipe
 from tests.ui.driving import (
     PATIENCE,
     choose,
@@ -20,7 +20,10 @@ from tests.ui.driving import (
     click,
     dialog_of,
     drop_files,
+    limits_in,
+    pixel,
     settle,
+    turn_wheel,
     wait_for_words,
     words,
 )
@@ -42,14 +45,10 @@ def answer(qtbot, page):
     return page.session.inspection
 
 
-def pixel(plot, x, y):
-    return plot.mapFromScene(plot.view.mapViewToScene(QPointF(x, y)))
-
-
 def drag(qtbot, plot, start, *stops, at_each_stop=lambda: None):
     """Between points of the plot's own coordinates."""
     QTest.mouseMove(plot.viewport(), pixel(plot, *start) + QPoint(1, 0))
-    qtbot.wait(30)  # pyqtgraph drops moves that come too fast
+    qtbot.wait(30)
     QTest.mouseMove(plot.viewport(), pixel(plot, *start))
     QTest.mousePress(plot.viewport(), LEFT, pos=pixel(plot, *start))
     for stop in stops:
@@ -60,7 +59,7 @@ def drag(qtbot, plot, start, *stops, at_each_stop=lambda: None):
 
 
 def select(qtbot, page, start, end):
-    drag(qtbot, page.time_view.weight.plot, (start, 0.5), (end, 0.5))
+    drag(qtbot, page.tracks.rows["weight"].plot, (start, 0.5), (end, 0.5))
 
 
 def sent_to_play(page, monkeypatch):
@@ -81,13 +80,13 @@ def test_a_newcomer_with_nobody_enrolled_sees_an_example(qtbot, window, demo, li
     qtbot.waitUntil(lambda: page.showing, timeout=PATIENCE)
     inspection = answer(qtbot, page)
     assert page.rankings.weighted.answer.text() == inspection.true_speaker in demo.names
-    assert all(lane.isVisible() for lane in page.time_view.lanes)
+    assert all(row.isVisible() for row in page.tracks.rows.values())
     assert not Library(library_folder).speakers()
     screenshot(window, "inspector-example")
 
     drop_files(page, demo.clips(demo.ada)[0])
     wait_for_words(qtbot, page, "Nobody is enrolled yet")
-    assert page.time_view.weight.isVisible() and not page.time_view.evidence.isVisible()
+    assert page.tracks.rows["weight"].isVisible() and not page.tracks.rows["evidence"].isVisible()
 
 
 def test_everything_follows_a_drag_without_a_new_analysis(qtbot, page):
@@ -98,24 +97,26 @@ def test_everything_follows_a_drag_without_a_new_analysis(qtbot, page):
         inspection = answer(qtbot, page)
         assert inspection.analysis is before.analysis
         assert (
-            page.time_view.snr.snr_plot.limits[1]
+            limits_in(page.tracks.rows["snr"].plot)[1]
             == page.editor.upper_limit.value()
             == inspection.weighting.upper_db
         )
-        np.testing.assert_array_equal(page.time_view.weight.weights, inspection.weighted.weights)
-        seen.append((inspection.weighting.upper_db, page.rankings.weighted.rows.candidates[0].score))
+        np.testing.assert_array_equal(
+            page.tracks.rows["weight"].plot.chart.marks[0].high, inspection.weighted.weights
+        )
+        seen.append((inspection.weighting.upper_db, page.rankings.weighted.rows.chart.explanation))
 
     drag(qtbot, page.editor.curve, (before.weighting.upper_db, 0.5), (25, 0.5), (35, 0.5), at_each_stop=note)
     assert [upper_db for upper_db, _ in seen] == [25, 35] and seen[0][1] != seen[1][1]
 
-    drag(qtbot, page.time_view.snr.plot, (1, 35), (1, 28), (1, 20))
+    drag(qtbot, page.tracks.rows["snr"].plot, (1, 35), (1, 28), (1, 20))
     assert answer(qtbot, page).weighting.upper_db == pytest.approx(20, abs=1)
-    assert page.time_view.axis.selection is None
+    assert page.tracks.axis.selection is None
 
 
 def test_the_spectrogram_fades_where_the_weight_is_low(qtbot, page):
     def ink():
-        image = page.time_view.spectrogram.plot.grab().toImage()
+        image = page.tracks.rows["spectrogram"].plot.grab().toImage()
         return np.mean(
             [255 - image.pixelColor(x, image.height() // 2).red() for x in range(40, image.width())]
         )
@@ -149,8 +150,8 @@ def test_space_plays_the_selection_with_its_noise(qtbot, page, monkeypatch):
     page.noise_bar.amount.setValue(-20)
     heard, played = answer(qtbot, page).analysis.heard, sent_to_play(page, monkeypatch)
     select(qtbot, page, 1, 2)
-    start, end = page.time_view.axis.selection
-    QTest.keyClick(page.time_view, Qt.Key.Key_Space)
+    start, end = page.tracks.axis.selection
+    QTest.keyClick(page.tracks, Qt.Key.Key_Space)
     assert (start, end) == pytest.approx((1, 2), abs=0.02)
     np.testing.assert_array_equal(played[0], heard[round(start * RATE) : round(end * RATE)])
 
@@ -160,7 +161,7 @@ def test_space_plays_the_selection_with_its_noise(qtbot, page, monkeypatch):
 
 
 def test_the_playhead_moves_through_a_real_output(qtbot, virtual_microphone, page):
-    axis = page.time_view.axis
+    axis = page.tracks.axis
     select(qtbot, page, 1, 2.5)
     click(page, "Play")
     qtbot.waitUntil(lambda: (axis.playhead or 0) > 1.1, timeout=PATIENCE)
@@ -179,21 +180,22 @@ def test_the_window_closes_cleanly_while_the_pages_are_being_built(qtbot, window
     assert window.close()
 
 
-def test_the_lanes_zoom_together_and_read_out_the_cursor(qtbot, page):
-    view, analysis = page.time_view, page.session.inspection.analysis
-    plot = view.waveform.plot
-    at = QPointF(pixel(plot, 2, 0))
-    still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    QApplication.sendEvent(
-        plot.viewport(), QWheelEvent(at, plot.viewport().mapToGlobal(at), QPoint(), QPoint(0, 600), *still)
-    )
+def test_the_tracks_zoom_together_and_read_out_the_cursor(qtbot, page):
+    view, analysis = page.tracks, page.session.inspection.analysis
+    plot = view.rows["waveform"].plot
+    at = pixel(plot, 2, 0)
+    turn_wheel(plot, 5, Qt.KeyboardModifier.ControlModifier, at)
     assert view.axis.width < 1 and abs(pixel(plot, 2, 0).x() - at.x()) <= 2
-    assert all(tuple(lane.plot.viewRange()[0]) == view.axis.view for lane in view.lanes)
+    start, width = view.axis.view[0], view.axis.width
+    turn_wheel(plot, 1)
+    assert view.axis.view == pytest.approx((start - width / 10, start + 0.9 * width))
+    shown = [row.plot.viewRange()[0] for row in view.rows.values() if row.isVisible()]
+    assert len(shown) == 6 and all(tuple(span) == view.axis.view for span in shown)
 
     for key in Qt.Key.Key_0, Qt.Key.Key_Home, Qt.Key.Key_PageDown:
         QTest.keyClick(view, key)
     frame = analysis.frame_at(analysis.clip.end / 2)
-    assert view.snr.header.entries[0].detail == f"{analysis.frames.snr_db[frame]:.0f} dB".replace(
+    assert view.rows["snr"].header.readings[0].detail == f"{analysis.frames.snr_db[frame]:.0f} dB".replace(
         "-", "\N{MINUS SIGN}"
     )
     QTest.keyClick(view, Qt.Key.Key_End, Qt.KeyboardModifier.ShiftModifier)
@@ -202,17 +204,19 @@ def test_the_lanes_zoom_together_and_read_out_the_cursor(qtbot, page):
     assert view.axis.selection is None
 
 
-def test_the_true_speaker_brings_the_sdr_under_each_recipe(qtbot, page, demo):
+def test_the_true_speaker_brings_the_sdr_under_each_recipe(qtbot, page, demo, monkeypatch):
+    toy_recipe.register(monkeypatch)
     assert not page.editor.sdr.isVisible()
     choose(page.true_speaker, demo.ada)
-    for recipe in "snr-gmm", "rpca-gmm":
+    for recipe in "snr-gmm", "toy", "rpca-gmm":
         page.context.bridge.configure(recipe=recipe)
         qtbot.waitUntil(
             lambda name=recipe: page.session.inspection.analysis.recipe.name == name, timeout=PATIENCE
         )
         inspection = answer(qtbot, page)
         assert inspection.weighting == inspection.analysis.recipe.default_weighting
-        assert page.editor.sdr.isVisible() and page.time_view.sdr.isVisible()
+        assert page.editor.sdr.isVisible() and page.tracks.rows["sdr"].isVisible()
+        assert ("outliers" in page.tracks.rows["waveform"].header.accessibleName()) == (recipe == "rpca-gmm")
 
 
 def test_the_users_own_noise_can_be_known_exactly_and_silence_is_refused(
@@ -241,7 +245,7 @@ def test_one_turn_of_a_conversation_is_judged_and_taught_without_the_noise(qtbot
     click(page, "Judge the selection")
     choose(page.noise_bar.kind, "White")
     clip = answer(qtbot, page).analysis.clip
-    assert page.rankings.weighted.rows.candidates[0].speaker == demo.bo
+    assert page.rankings.weighted.rows.chart.explanation.startswith(demo.bo)
 
     click(page, "That was…")
     menu = page.that_was.findChild(QMenu)
@@ -284,7 +288,7 @@ def test_long_audio_is_turned_a_part_at_a_time(qtbot, window, demo):
     wait_for_words(qtbot, page, "<b>Meeting</b>  ·  0:00 to 2:00")
     click(page, "Later part")
     wait_for_words(qtbot, page, "2:00 to 2:05")
-    assert page.time_view.axis.view == (120, 125)
+    assert page.tracks.axis.view == (120, 125)
 
 
 def test_a_bad_file_leaves_the_inspection_as_it_was(qtbot, page, tmp_path):
@@ -298,7 +302,7 @@ def test_a_bad_file_leaves_the_inspection_as_it_was(qtbot, page, tmp_path):
 def test_exports_get_their_suffix_and_replace_nothing_unasked(qtbot, page, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
     (tmp_path / "out.png").write_text("precious")
-    page.time_view.axis.show(1, 1.5)
+    page.tracks.axis.show(1, 1.5)
     for item in "Frames as CSV…", "Plots in view as SVG…", "Rankings and curve as PNG…":
         choose_from_menu(page, "Export", item)
     frames = answer(qtbot, page).analysis.frames

@@ -1,17 +1,17 @@
 import shutil
+from itertools import product
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTableView
 
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.weighting_editor import WeightingEditor
 from spkid_gui.ui.pages.lab import controls, report_view
-from spkid_gui.ui.pages.lab.graph import GraphView
-from spkid_gui.ui.pages.lab.heat_map import HeatMapView
-from spkid_gui.ui.pages.lab.table import TableView
-from tests.ui.driving import PATIENCE, button, click, drop_files, settle, wait_for_words, words
+from spkid_gui.ui.widgets.chart_view import ChartView
+from tests.ui.driving import PATIENCE, button, click, drop_files, pixel, settle, wait_for_words, words
 
 
 @pytest.fixture
@@ -23,33 +23,47 @@ def run(qtbot, page, name):
     click(page, EXPERIMENTS[name].title)
     click(page, "Run")
     qtbot.waitUntil(
-        lambda: name in page.reports and bool(page.reports[name].findChild(TableView)), timeout=PATIENCE
+        lambda: name in page.reports and bool(page.reports[name].findChild(QTableView)), timeout=PATIENCE
     )
     return page.reports[name]
+
+
+def is_drawn_on(view):
+    """Whether it has a pixel of some strong colour: its axes and its text are grey."""
+    image = view.grab().toImage()
+    places = product(range(0, image.width(), 2), range(0, image.height(), 2))
+    return any(image.pixelColor(x, y).saturation() > 150 for x, y in places)
 
 
 @pytest.mark.parametrize("name", ["outliers", "noise-sweep", "sdr", "evaluate"])
 def test_results_are_drawn_in_the_page(qtbot, window, page, screenshot, name):
     report = run(qtbot, page, name)
     assert "2 speakers and 16 test clips from the synthetic demo voices" in words(page)
-    assert all(graph.plot.listDataItems() for graph in report.findChildren(GraphView))
-    assert len(report.findChildren(GraphView)) >= 2
-    assert report.findChild(TableView).model().rowCount() >= 2
+    views = report.findChildren(ChartView)
+    qtbot.waitUntil(lambda: all(view.height() > 100 for view in views))
+    assert len(views) >= 2 and all(is_drawn_on(view) for view in views)
+    assert report.findChild(QTableView).model().rowCount() >= 2
     screenshot(window, f"lab-{name}")
 
 
 def test_a_click_or_the_keyboard_applies_a_cell_and_it_can_be_undone(qtbot, window, page):
-    grid, bridge = run(qtbot, page, "ramp-grid").findChild(HeatMapView), window.context.bridge
+    grid, bridge = run(qtbot, page, "ramp-grid").findChild(ChartView), window.context.bridge
     qtbot.waitUntil(lambda: grid.height() > 100)
-    QTest.mouseClick(grid, Qt.MouseButton.LeftButton, pos=grid.cell_area(4, 0).center().toPoint())  # blank
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=pixel(grid, 1, 5))  # blank
     assert bridge.settings.weighting is None
-    QTest.mouseClick(grid, Qt.MouseButton.LeftButton, pos=grid.cell_area(2, 5).center().toPoint())
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=pixel(grid, 6, 3))
     assert bridge.settings.weighting == Weighting(Shape.LINEAR, 10, 25)
     click(window, "Undo")
     assert bridge.settings.weighting is None
-    QTest.keyClick(grid, Qt.Key.Key_Right)
+    for key in (
+        Qt.Key.Key_Down,
+        Qt.Key.Key_Right,
+        Qt.Key.Key_Right,
+        Qt.Key.Key_Down,
+    ):  # the first is to a blank
+        QTest.keyClick(grid, key)
     QTest.keyClick(grid, Qt.Key.Key_Return)
-    assert bridge.settings.weighting == Weighting(Shape.LINEAR, 10, 30)
+    assert bridge.settings.weighting == Weighting(Shape.LINEAR, 5, 10)
 
 
 def test_the_learnt_curve_reaches_live_and_the_inspectors_editor(qtbot, window, page):
@@ -64,7 +78,9 @@ def test_the_learnt_curve_reaches_live_and_the_inspectors_editor(qtbot, window, 
 
 def test_cancelling_leaves_no_report_and_lets_another_run_start(qtbot, window, page, screenshot):
     screenshot(window, "lab-empty")
-    click(page, "Run")
+    QTest.keyClick(
+        page, Qt.Key.Key_Enter, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.KeypadModifier
+    )
     assert not button(page, "Run").isEnabled()
     QTest.keyClick(page, Qt.Key.Key_Escape)
     settle(qtbot, window)

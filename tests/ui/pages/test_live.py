@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -20,7 +19,9 @@ from tests.ui.driving import (
     click,
     dialog_of,
     drop_files,
+    limits_in,
     settle,
+    turn_wheel,
     wait_for_words,
     words,
 )
@@ -85,7 +86,7 @@ def test_a_limit_is_dragged_while_it_runs_and_the_weights_follow(qtbot, live, de
     np.testing.assert_allclose(weight, dragged(snr_db), atol=1e-6)
 
     click(live, "Reset weighting")
-    qtbot.waitUntil(lambda: plot.limits == (default.lower_db, default.upper_db), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: limits_in(plot) == (default.lower_db, default.upper_db), timeout=PATIENCE)
 
 
 def test_frozen_plots_stay_while_listening_goes_on(qtbot, live, demo):
@@ -97,14 +98,11 @@ def test_frozen_plots_stay_while_listening_goes_on(qtbot, live, demo):
     assert live.scope.view_range == frozen
 
     viewport = live.scope.snr_plot.viewport()
-    pointer, turn = QPointF(viewport.width() - 20, 40), QPoint(0, 600)
-    still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    QApplication.sendEvent(
-        viewport, QWheelEvent(pointer, viewport.mapToGlobal(pointer), QPoint(), turn, *still)
-    )
+    pointer = QPoint(viewport.width() - 20, 40)
+    turn_wheel(viewport, 5, Qt.KeyboardModifier.ControlModifier, pointer)
     start, end = live.scope.view_range
-    assert end - start < 8 and (live.scope.timeline.start, live.scope.timeline.end) == (start, end)
-    QTest.mouseMove(viewport, pointer.toPoint())
+    assert end - start < 8 and live.scope.timeline.axis.view == pytest.approx((start, end))
+    QTest.mouseMove(viewport, pointer - QPoint(5, 0))
     wait_for_words(qtbot, live, "· weight")
 
     click(live, "Freeze")
@@ -117,7 +115,7 @@ def test_the_recipe_changes_while_it_runs(qtbot, live, demo):
     drop_files(live, demo.conversation)
     wait_until_heard(qtbot, live, 1)
     choose(live.recipe, "snr-gmm")
-    qtbot.waitUntil(lambda: live.scope.snr_plot.limits == (5, 20), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: limits_in(live.scope.snr_plot) == (5, 20), timeout=PATIENCE)
     assert live.context.bridge.recognizer.recipe.name == "snr-gmm"
     wait_until_heard(qtbot, live, live.feed.now + 1)
 
@@ -211,7 +209,7 @@ def test_the_presenters_switches_act_live_and_end_with_it(qtbot, live, demo, scr
     QTest.keyClick(presenter, Qt.Key.Key_W)
     QTest.keyClick(presenter, Qt.Key.Key_N)
     assert bridge.settings.weighting == UNWEIGHTED and bridge.settings.noise
-    qtbot.waitUntil(lambda: presenter.weight.high.min() == 1, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: presenter.strip.chart.marks[0].high.min() == 1, timeout=PATIENCE)
     screenshot(presenter, "presenter")
     QTest.keyClick(presenter, Qt.Key.Key_Escape)
     assert bridge.settings.weighting == own and bridge.settings.noise is None

@@ -13,7 +13,7 @@ def test_turns_are_painted_and_clicked_where_their_times_say(qtbot):
     qtbot.addWidget(timeline)
     timeline.resize(1000, 30)
     timeline.set_turns(TURNS)
-    timeline.set_range(100, 110)
+    timeline.axis.reset((100, 110))
     timeline.turn_clicked.connect(clicked.append)
     picture, places = timeline.grab().toImage(), [350, 500, 780, 990]
     for x in places:

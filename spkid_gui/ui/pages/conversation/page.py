@@ -29,7 +29,7 @@ from spkid_gui.ui.widgets.file_drop import accept_drops, pick_file
 from spkid_gui.ui.widgets.formats import clock, counted
 from spkid_gui.ui.widgets.job_progress import JobProgress
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
-from spkid_gui.ui.widgets.panels import Card, EmptyState
+from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
@@ -40,6 +40,7 @@ from spkid_gui.workspace.demo import conversation_path
 from spkid_gui.workspace.workspace import Workspace
 
 _LONGEST_EXCERPT_SECONDS = 180.0  # played or inspected at a time
+_STALE = "The speakers or the settings have changed since these turns were labelled."
 _READING_SHARE = 0.2  # of the time that opening takes
 
 
@@ -65,7 +66,8 @@ class ConversationPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Conversation", "Who spoke when in a recording")
         self.conversation: Conversation | None = None
-        self._labelled_with: _Terms | None = None  # or being labelled with
+        self._labelled_with: _Terms | None = None
+        self._labelling_with: _Terms | None = None  # by the job that is running
         self._opening = False
         self._playing_from = 0.0
 
@@ -87,10 +89,11 @@ class ConversationPage(Page):
             Button("Open a recording…", "folder-open", "primary", on_click=self._browse),
             Button("Try synthetic voices", "sparkles", on_click=lambda: self.open_file(conversation_path())),
         )
+        self._stale = Banner("", "warning", Button("Label again", "refresh-cw", on_click=self._refresh))
         self._views = QStackedLayout()
         self._views.addWidget(Card(empty))
         below = row((Card(self.turn_list, margin=6), 2), (self.turn_card, 3), spacing=12)
-        self._views.addWidget(boxed(column((self.timeline, 3), (below, 2))))
+        self._views.addWidget(boxed(column(self._stale, (Card(self.timeline, margin=14), 3), (below, 2))))
         add(self.body, self._views)
         accept_drops(self, "Drop to see who spoke when", lambda paths: self.open_file(paths[0]))
         self._connect()
@@ -98,23 +101,21 @@ class ConversationPage(Page):
     def _connect(self) -> None:
         timeline, play = self.timeline, self.turn_card.play
         timeline.lanes.turn_clicked.connect(self._hear)
-        timeline.waveform.time_clicked.connect(self._play_from)
+        timeline.time_clicked.connect(self._play_from)
         self.turn_list.clicked.connect(self._play_turn)
         self.turn_list.current_changed.connect(self._show_turn)
         self.turn_list.space_pressed.connect(play.toggle_playing)
         self.turn_card.corrected.connect(self._correct)
         self.progress.running_changed.connect(self._on_running)
-        play.moved.connect(lambda seconds: timeline.set_playhead(self._playing_from + seconds))
-        play.ended.connect(lambda: timeline.set_playhead(None))
+        play.moved.connect(lambda seconds: timeline.axis.set_playhead(self._playing_from + seconds))
+        play.ended.connect(lambda: timeline.axis.set_playhead(None))
         self.context.pictures.changed.connect(self.update)
         self.bind("Ctrl+O", self._browse)
         self.bind("Space", play.toggle_playing)
         for keys, step in ("Left", -1), ("Up", -1), ("Right", 1), ("Down", 1):
             self.bind(keys, partial(self._step, step))
-        for keys in "+", "Shift++", "=":
-            self.bind(keys, timeline.zoom_in)
-        self.bind("-", timeline.zoom_out)
-        self.bind("0", timeline.show_all)
+        for keys, action in timeline.axis.keys.items():
+            self.bind(keys, action)
         self.context.bridge.on(events.ModelsReady, self, lambda _: self._refresh())
         self.context.bridge.on(events.Configured, self, lambda _: self._refresh())
 
@@ -169,6 +170,7 @@ class ConversationPage(Page):
 
     def _on_running(self, running: bool) -> None:
         self._opening &= running
+        self._warn_if_stale()
 
     def _terms(self) -> _Terms:
         bridge = self.context.bridge
@@ -178,14 +180,25 @@ class ConversationPage(Page):
 
     def _refresh(self) -> None:
         terms = self._terms()
-        if self.conversation and self.isVisible() and not self._opening and terms != self._labelled_with:
-            self._labelled_with = terms
-            work = partial(terms.find_turns, self.conversation.recording)
-            self.progress.run("Labelling the turns again", work, self._relabel)
+        if not self.conversation or not self.isVisible() or self._opening:
+            return
+        if terms == self._labelled_with:
+            self.progress.cancel()
+        elif terms != self._labelling_with or not self.progress.running:
+            self._labelling_with, work = terms, partial(terms.find_turns, self.conversation.recording)
+            self.progress.run("Labelling the turns again", work, partial(self._relabel, terms))
+        self._warn_if_stale()
 
-    def _relabel(self, turns: list[Turn]) -> None:
+    def _relabel(self, terms: _Terms, turns: list[Turn]) -> None:
         if turns:
+            self._labelled_with = terms
             self._show(replace(self._shown, found=turns))
+        self._warn_if_stale()
+
+    def _warn_if_stale(self) -> None:
+        """As after a relabelling that was cancelled, or that failed."""
+        stale = not self.progress.running and self._terms() != self._labelled_with
+        self._stale.say(_STALE if stale else "", "warning")
 
     def _show(self, conversation: Conversation, time: float | None = None) -> None:
         """Selects the turn at `time`, or else where the selection was."""

@@ -1,66 +1,71 @@
-"""The zoomable timeline of a conversation."""
+"""The timeline of a conversation: its waveform, and a lane of turns for each talker."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QGridLayout
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
-from spkid_gui.recognition.turns import Stranger, Turn, talk_times
-from spkid_gui.ui.pages.conversation.lanes import Lane, LaneNames, Lanes, Overview, Waveform
+from spkid_gui.charts.chart import Axis, Band, Chart
+from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
+from spkid_gui.ui.pages.conversation.badges import paint_badge
 from spkid_gui.ui.pictures import Pictures
-from spkid_gui.ui.widgets.buttons import IconButton
-from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
-from spkid_gui.ui.widgets.panels import Card
+from spkid_gui.ui.theme import font, theme
+from spkid_gui.ui.widgets.chart_view import ChartView
+from spkid_gui.ui.widgets.formats import clock
+from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.text import Label
-from spkid_gui.workspace.conversation.recording import Recording
+from spkid_gui.ui.widgets.time_axis import TimeView, zoom_buttons
+from spkid_gui.ui.widgets.turn_timeline import TurnTimeline, talker_ink, talker_name
+from spkid_gui.workspace.conversation.recording import PEAKS_A_SECOND, Recording
 
 _MOST_LANES = 8
 _LANE_HEIGHTS = 14, 56  # the least and the most
 _NAMES_WIDTH = 244
 _OPENING_SECONDS = 180.0
-_CLOSEST_SECONDS = 4.0
-_ZOOM_STEP = 1.6
-_WHEEL_NOTCH = 120
+_NARROWEST_SECONDS = 2.0
 
 
-class Timeline(Card):
-    """The wheel scrolls, and with Ctrl it zooms."""
+@dataclass(frozen=True)
+class Lane:
+    talker: Talker | None  # None holds everybody who has no lane of their own
+    seconds: float
+    share: float
+
+    @property
+    def name(self) -> str:
+        return "Others" if self.talker is None else talker_name(self.talker)
+
+
+class Timeline(TimeView):
+    time_clicked = Signal(float)
+    """On the ruler or the waveform."""
 
     def __init__(self, pictures: Pictures) -> None:
-        super().__init__(margin=14)
-        self._seconds = 1.0
-        self.lanes, self.names = Lanes(), LaneNames(pictures)
-        self.waveform, self.overview = Waveform(self.lanes), Overview(self.lanes)
-        self.overview.centred.connect(self._centre_on)
-        self.names.setFixedWidth(_NAMES_WIDTH)
-        zooms = row(
-            IconButton("zoom-out", "Zoom out (\N{MINUS SIGN})", on_click=self.zoom_out),
-            IconButton("zoom-in", "Zoom in (+)", on_click=self.zoom_in),
-            IconButton("maximize", "Show all (0)", on_click=self.show_all),
-            STRETCH,
-            spacing=0,
-        )
-        grid = QGridLayout()
-        grid.setSpacing(0)
-        grid.addLayout(
-            column(Label("Who spoke when", "overline", "muted"), STRETCH, zooms, 6, spacing=0), 0, 0
-        )
-        grid.addWidget(self.waveform, 0, 1)
-        grid.addWidget(self.names, 1, 0)
-        grid.addWidget(self.lanes, 1, 1)
-        grid.setRowMinimumHeight(2, 10)
-        grid.addWidget(self.overview, 3, 1)
-        grid.setRowStretch(0, 1)
-        grid.setRowStretch(1, 3)
-        grid.setColumnStretch(1, 1)
-        add(self.body, grid)
+        super().__init__(_NAMES_WIDTH, _NARROWEST_SECONDS)
+        self._sound: tuple[Axis, list[Band]] = Axis(), []
+        self.waveform, self.lanes, self.names = ChartView(), TurnTimeline(self.axis), _LaneNames(pictures)
+        self.waveform.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.waveform.setMinimumHeight(36)
+        self.overview.setFixedHeight(16)
+        self.setToolTip("Click the waveform to play from there")
+        zooms = row(zoom_buttons(self.axis), STRETCH)
+        corner = boxed(column(Label("Who spoke when", "overline", "muted"), STRETCH, zooms, 4, spacing=0))
+        for share, header, content in (1, corner, self.waveform), (3, self.names, self.lanes):
+            header.setFixedWidth(_NAMES_WIDTH)
+            add(self.body, (row(header, (content, 1), spacing=0), share))
+        self.axis.view_changed.connect(self._draw_waveform)
 
     def set_recording(self, recording: Recording) -> None:
-        self._seconds = recording.seconds
-        self.waveform.set_peaks(recording.peaks)
-        self.overview.set_range(0, recording.seconds)
-        self._show(0, _OPENING_SECONDS)
+        peaks = recording.peaks
+        full = (
+            float(np.quantile(peaks[:: 1 + len(peaks) // 10_000], 0.995)) or 1
+        )  # a bang must not dwarf the rest
+        band = Band(0, 1 / PEAKS_A_SECOND, -peaks, peaks, ink="waveform")
+        self._sound = Axis(span=(-full, full), shown=False), [band]
+        self.axis.reset((0, recording.seconds), (0, _OPENING_SECONDS))
 
     def set_turns(self, turns: Sequence[Turn]) -> None:
         times = talk_times(turns)
@@ -77,63 +82,56 @@ class Timeline(Card):
             widget.setMinimumHeight(_LANE_HEIGHTS[0] * len(lanes))
             widget.setMaximumHeight(_LANE_HEIGHTS[1] * len(lanes))
         self.lanes.set_turns(turns)
-        self.overview.set_turns(turns)
-        self.overview.redraw()
+        inks = {talker: talker_ink(talker) for talker in times}
+        self.overview.set_blocks([(turn.start, turn.end, inks[turn.talker]) for turn in turns])
 
     def select(self, index: int | None) -> None:
         """Mark a turn, and bring it into view if none of it is there."""
+        turn = None if index is None else self.lanes.turns[index]
         self.lanes.select(index)
-        self.waveform.update()
-        if index is not None:
-            turn = self.lanes.turns[index]
-            if turn.end <= self.lanes.start or turn.start >= self.lanes.end:
-                self._centre_on(turn.start)
+        self.axis.select((turn.start, turn.end) if turn else None)
+        if turn and (turn.end <= self.axis.view[0] or turn.start >= self.axis.view[1]):
+            self.axis.centre_on(turn.start)
 
-    def set_playhead(self, time: float | None) -> None:
-        """Turns the page when it runs off the edge, unless the user has scrolled elsewhere."""
-        before, self.lanes.playhead = self.lanes.playhead, time
-        runs_off = before is not None and time is not None and before <= self.lanes.end < time
-        self._show(self.lanes.end if runs_off else self.lanes.start, self._span)
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        above_lanes = event.position().y() < self.lanes.y() and event.position().x() >= _NAMES_WIDTH
+        if event.button() == Qt.MouseButton.LeftButton and above_lanes:
+            self.time_clicked.emit(self.time_under(event))
 
-    def zoom_in(self) -> None:
-        self._zoom(1 / _ZOOM_STEP, self._focus())
+    def _draw_waveform(self) -> None:
+        self.waveform.show_chart(Chart("Waveform", Axis(span=self.axis.view, shown=False), *self._sound))
 
-    def zoom_out(self) -> None:
-        self._zoom(_ZOOM_STEP, self._focus())
 
-    def show_all(self) -> None:
-        self._show(0, self._seconds)
+class _LaneNames(QWidget):
+    """Beside each lane, whose it is and how long they spoke."""
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        turned = event.angleDelta()
-        notches = max(turned.x(), turned.y(), key=abs) / _WHEEL_NOTCH
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            x = self.lanes.mapFrom(self, event.position()).x()
-            self._zoom(_ZOOM_STEP ** (-notches / 2), self.lanes.time_at(max(x, 0)))
-        else:
-            self._show(self.lanes.start - notches * self._span / 10, self._span)
+    def __init__(self, pictures: Pictures) -> None:
+        super().__init__()
+        self._pictures = pictures
+        self.lanes: list[Lane] = []
+        self.setAccessibleName("Talk time")
 
-    @property
-    def _span(self) -> float:
-        return self.lanes.end - self.lanes.start
+    def set_lanes(self, lanes: list[Lane]) -> None:
+        self.lanes = lanes
+        self.setAccessibleDescription(", ".join(f"{lane.name} {clock(lane.seconds)}" for lane in lanes))
+        self.update()
 
-    def _focus(self) -> float:
-        """What zooming holds still: the selected turn if it is in view, or else the middle."""
-        lanes = self.lanes
-        if lanes.selected is not None and lanes.start <= lanes.turns[lanes.selected].start < lanes.end:
-            return lanes.turns[lanes.selected].start
-        return lanes.start + self._span / 2
+    def paintEvent(self, event: QPaintEvent) -> None:
+        height = self.height() / max(len(self.lanes), 1)
+        with QPainter(self) as painter:
+            for number, lane in enumerate(self.lanes):
+                self._paint_lane(painter, QRectF(0, number * height, self.width() - 12, height), lane)
 
-    def _zoom(self, factor: float, still: float) -> None:
-        span = max(self._span * factor, _CLOSEST_SECONDS)
-        self._show(still - (still - self.lanes.start) * span / self._span, span)
-
-    def _centre_on(self, time: float) -> None:
-        self._show(time - self._span / 2, self._span)
-
-    def _show(self, start: float, span: float) -> None:
-        span = min(span, self._seconds)
-        start = min(max(start, 0), self._seconds - span)
-        self.lanes.set_range(start, start + span)
-        self.waveform.update()
-        self.overview.update()
+    def _paint_lane(self, painter: QPainter, area: QRectF, lane: Lane) -> None:
+        side, time = min(28, area.height() - 4), clock(lane.seconds)
+        paint_badge(painter, QRectF(0, area.center().y() - side / 2, side, side), lane.talker, self._pictures)
+        right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+        painter.setFont(font("caption", figures=True))
+        painter.setPen(theme().colour("muted"))
+        painter.drawText(area, right, f"{lane.share:.0%}")
+        painter.drawText(area.adjusted(0, 0, -38, 0), right, time)
+        room = area.adjusted(side + 8, 0, -44 - painter.fontMetrics().horizontalAdvance(time), 0)
+        painter.setFont(font("strong"))
+        painter.setPen(theme().colour("text"))
+        name = painter.fontMetrics().elidedText(lane.name, Qt.TextElideMode.ElideRight, int(room.width()))
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, name)

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from spkid_gui.audio.files import AudioFile
-from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise, NoiseLevel
+from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise
 from spkid_gui.inspection.clip import Clip, read_clip
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.choices import Choice, Slider
@@ -15,6 +15,7 @@ from spkid_gui.ui.widgets.formats import decibels
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.workspace.noises import NoiseLevel
 
 _PICK_FILE = "file"
 _KINDS: dict[Any, str] = {None: "None", "white": "White", "pink": "Pink", "babble": "Babble"}

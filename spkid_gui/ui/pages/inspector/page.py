@@ -1,28 +1,29 @@
-"""The Inspector page: it turns the controls into a question, and shows each answer."""
+"""The Inspector page: it turns the controls into a trial, and shows its inspection."""
 
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout
 
+from spkid_gui.charts.export import PICTURE_FORMATS, save_picture
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
-from spkid_gui.inspection import export
-from spkid_gui.inspection.question import Question
-from spkid_gui.inspection.study import Inspection
+from spkid_gui.inspection.decision_charts import decision_figure
+from spkid_gui.inspection.inspector import Inspection, Trial
+from spkid_gui.inspection.summary import save_frames_csv
+from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
-from spkid_gui.ui.pages.inspector.excerpt import Excerpt
 from spkid_gui.ui.pages.inspector.noise_bar import NoiseBar
 from spkid_gui.ui.pages.inspector.rankings import Rankings
 from spkid_gui.ui.pages.inspector.session import Session
-from spkid_gui.ui.pages.inspector.snr_plots import CurvePlot, SdrPlot
 from spkid_gui.ui.pages.inspector.sources import Sources
-from spkid_gui.ui.pages.inspector.time_view import TimeView
+from spkid_gui.ui.pages.inspector.track_view import TrackView
 from spkid_gui.ui.pages.inspector.transport import Transport
 from spkid_gui.ui.pages.inspector.weighting_editor import WeightingEditor
+from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.file_drop import accept_drops
@@ -70,7 +71,7 @@ class InspectorPage(Page):
         self.sources.open_heard(start, end, title)
 
     def take_focus(self) -> None:
-        (self.time_view if self.showing else self).setFocus()
+        (self.tracks if self.showing else self).setFocus()
 
     def _empty_state(self) -> EmptyState:
         return EmptyState(
@@ -92,11 +93,10 @@ class InspectorPage(Page):
         side_area.setFixedWidth(_SIDE_WIDTH)
         main = column(self.noise_bar, (frames, 1), spacing=10)
         self._stack.addWidget(boxed(row((main, 1), side_area, spacing=10)))
-        self.time_view = TimeView()
-        self.excerpt = Excerpt(self.time_view.axis)
-        self.transport = Transport(bridge, self.time_view.axis, self.excerpt)
-        add(frames.body, self.transport, (self.time_view, 1))
-        self.rankings, self.editor = Rankings(), WeightingEditor(CurvePlot(), SdrPlot())
+        self.tracks = TrackView()
+        self.transport = Transport(bridge, self.tracks.axis)
+        add(frames.body, self.transport, (self.tracks, 1))
+        self.rankings, self.editor = Rankings(), WeightingEditor()
         add(side, self.rankings, (self.editor, 1))
         self._add_tools()
         self._connect()
@@ -114,18 +114,19 @@ class InspectorPage(Page):
 
     def _connect(self) -> None:
         session = self.session
-        session.asked.connect(self._show_question)
-        session.answered.connect(self._show_inspection)
+        session.changed.connect(self._show_trial)
+        session.inspected.connect(self._show_inspection)
         session.closed.connect(self._show_nothing)
-        self.excerpt.chosen.connect(lambda clip: session.change(clip=clip))
-        self.excerpt.part_wanted.connect(self.sources.turn_to)
+        self.transport.clip_chosen.connect(lambda clip: session.change(clip=clip))
+        self.transport.part_wanted.connect(self.sources.turn_to)
         self.noise_bar.edited.connect(lambda noise: session.change(noise=noise))
         self.true_speaker.chosen.connect(lambda name: session.change(true_speaker=name))
         self.editor.edited.connect(lambda weighting: session.change(weighting=weighting))
         self.editor.reset.clicked.connect(self._reset_weighting)
         self.editor.adopt.clicked.connect(self._adopt_weighting)
-        self.time_view.snr.snr_plot.limits_changed.connect(self.editor.set_limits)
-        self.bind("Space", self.transport.play.toggle_playing)
+        self.tracks.rows["snr"].plot.limits_changed.connect(self.editor.set_limits)
+        for keys, action in {"Space": self.transport.play.toggle_playing, **self.tracks.axis.keys}.items():
+            self.bind(keys, action)
         self.context.bridge.on(events.Configured, self, self._on_settings)
 
     def _on_settings(self, event: events.Configured) -> None:
@@ -134,38 +135,36 @@ class InspectorPage(Page):
         self._show_weighting_tools()
 
     def _reset_weighting(self) -> None:
-        if question := self.session.question:
-            self.session.change(weighting=question.recognizer.recipe.default_weighting)
+        if trial := self.session.trial:
+            self.session.change(weighting=trial.recognizer.recipe.default_weighting)
 
     def _adopt_weighting(self) -> None:
-        if question := self.session.question:
+        if trial := self.session.trial:
             bridge, before = self.context.bridge, self.context.bridge.settings.weighting
-            bridge.configure(weighting=question.weighting)
+            bridge.configure(weighting=trial.weighting)
             undo = partial(bridge.configure, weighting=before)
             self.context.notices.post("Every page now uses this curve.", "good", undo=undo)
 
-    def _show_question(self, question: Question) -> None:
-        self.noise_bar.show_noise(question.noise)
-        self.editor.show_weighting(question.weighting)
-        self.time_view.show_weighting(question.weighting)
-        if question.recognizer is not self._listed:
-            self._listed, names = question.recognizer, question.recognizer.speakers
+    def _show_trial(self, trial: Trial) -> None:
+        self.noise_bar.show_noise(trial.noise)
+        self.editor.show_weighting(trial.weighting)
+        self.tracks.show_weighting(trial.weighting)
+        if trial.recognizer is not self._listed:
+            self._listed, names = trial.recognizer, trial.recognizer.speakers
             self.true_speaker.set_options({None: "Not given"} | dict(zip(names, names, strict=True)))
             self.true_speaker.setEnabled(bool(names))
-        self.true_speaker.set_value(question.true_speaker)
+        self.true_speaker.set_value(trial.true_speaker)
         self._show_weighting_tools()
 
     def _show_weighting_tools(self) -> None:
-        if question := self.session.question:
-            self.editor.reset.setEnabled(question.weighting != question.recognizer.recipe.default_weighting)
-            self.editor.adopt.setEnabled(
-                question.weighting != self.session.live_weighting(question.recognizer)
-            )
+        if trial := self.session.trial:
+            self.editor.reset.setEnabled(trial.weighting != trial.recognizer.recipe.default_weighting)
+            self.editor.adopt.setEnabled(trial.weighting != self.session.live_weighting(trial.recognizer))
 
     def _show_inspection(self, inspection: Inspection) -> None:
         clip = inspection.analysis.clip
+        self.tracks.show_inspection(inspection)
         self.transport.set_analysis(inspection.analysis)
-        self.time_view.show_inspection(inspection)
         self.editor.show_inspection(inspection)
         self.rankings.show_inspection(inspection, _EXAMPLE_ADVICE if self.session.example_untouched else "")
         is_part = bool(clip.start or clip.continues)
@@ -173,7 +172,6 @@ class InspectorPage(Page):
         group = None if self.session.in_example else self.context.bridge.settings.group
         self.subtitle.setText(f"{clip.title}  ·  {extent}" + (f"  ·  among {group}" if group else ""))
         self.subtitle.setToolTip(tooltip_text(self.subtitle.text()))
-        self.excerpt.set_clip(clip)
         self.that_was.setEnabled(not self.session.in_example)
         if not self.showing:
             QTimer.singleShot(1, self, self._reveal)  # together with the drawing, it would drop a frame
@@ -186,7 +184,7 @@ class InspectorPage(Page):
                 self.take_focus()
 
     def _show_nothing(self) -> None:
-        self.transport.forget()
+        self.transport.set_analysis(None)
         self.subtitle.setText(_PURPOSE)
         self.subtitle.setToolTip("")
         self._tools.hide()
@@ -195,7 +193,7 @@ class InspectorPage(Page):
     def _offer_speech(self) -> None:
         """The selection, or else all of it, and never the added noise."""
         if inspection := self.session.inspection:
-            clip = self.excerpt.selected or inspection.analysis.clip
+            clip = self.transport.selected or inspection.analysis.clip
             likely = [each.speaker for each in inspection.weighted.decision.candidates]
             self.that_was.offer(clip.audio, clip.title, likely)
 
@@ -204,16 +202,14 @@ class InspectorPage(Page):
             return
         save = partial(save_as, self, self.context)
         stem = inspection.analysis.clip.title.rsplit(".", 1)[0]
-        frames = partial(export.save_frames_figure, inspection, span=self.time_view.axis.view)
-        decision = partial(export.save_decision_figure, inspection)
-        for text, name, write in (
-            ("Plots in view", "frames", frames),
-            ("Rankings and curve", "decision", decision),
+        inks = inspection.inks(theme().speaker_ink)
+        for text, name, figure in (
+            ("Plots in view", "frames", tracks_figure(inspection, inks, self.tracks.axis.view)),
+            ("Rankings and curve", "decision", decision_figure(inspection, inks)),
         ):
-            for suffix in export.PICTURE_FORMATS:
-                menu.add(
-                    f"{text} as {suffix.upper()}…", partial(save, f"{stem}-{name}", suffix, write), "image"
-                )
+            for suffix in PICTURE_FORMATS:
+                action = partial(save, f"{stem}-{name}", suffix, partial(save_picture, figure))
+                menu.add(f"{text} as {suffix.upper()}…", action, "image")
             menu.addSeparator()
-        table = partial(export.save_frames_table, inspection)
+        table = partial(save_frames_csv, inspection)
         menu.add("Frames as CSV…", partial(save, f"{stem}-frames", "csv", table), "file-text")

@@ -1,16 +1,16 @@
 """The decision without weighting and with it, side by side."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from collections.abc import Mapping
 
-from spkid_gui.inspection.study import Inspection
-from spkid_gui.inspection.wording import answer, what_weighting_did
-from spkid_gui.recognition.decision import Candidate, Decision
-from spkid_gui.ui.pages.inspector.inks import speaker_inks
-from spkid_gui.ui.pages.inspector.lane import signed
-from spkid_gui.ui.theme import Ink, font, theme, translucent
-from spkid_gui.ui.widgets.formats import percent
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from spkid_gui.inspection.decision_charts import ranking_chart
+from spkid_gui.inspection.inspector import Inspection
+from spkid_gui.inspection.summary import answer, what_weighting_did
+from spkid_gui.recognition.decision import Decision
+from spkid_gui.ui.theme import Ink, theme
+from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.layout import column, row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import ElidedLabel, Glyph, Label, tooltip_text
@@ -28,7 +28,7 @@ class Rankings(Card):
         super().__init__(both, self.remark, margin=14, spacing=8)
 
     def show_inspection(self, inspection: Inspection, advice: str) -> None:
-        inks = speaker_inks(inspection)
+        inks = inspection.inks(theme().speaker_ink)
         self.unweighted.show_decision(inspection.unweighted.decision, inspection.true_speaker, inks)
         self.weighted.show_decision(inspection.weighted.decision, inspection.true_speaker, inks)
         self.remark.setText(what_weighting_did(inspection) + advice)
@@ -39,12 +39,13 @@ class Ranking(QWidget):
         super().__init__()
         self.answer = ElidedLabel(role="heading")
         self._mark = Glyph("check")
-        self.rows = _Rows()
+        self.rows = ChartView(margin=0)
+        self.rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(title)
         heading = ElidedLabel(title, "overline", "muted")
         self.setLayout(column(heading, row(self._mark, (self.answer, 1), spacing=5), 2, self.rows, spacing=3))
 
-    def show_decision(self, decision: Decision, truth: str | None, inks: dict[str | None, Ink]) -> None:
+    def show_decision(self, decision: Decision, truth: str | None, inks: Mapping[str, Ink]) -> None:
         self.answer.setText(answer(decision))
         self.answer.set_tone("text" if decision.speaker else "muted")
         self._mark.setVisible(truth is not None)
@@ -52,50 +53,6 @@ class Ranking(QWidget):
             self._mark.set_icon("circle-check", "good")
         else:
             self._mark.set_icon(*(("x", "danger") if decision.speaker else ("circle-help", "muted")))
-        self.rows.show_candidates(decision.candidates, inks)
-
-
-class _Rows(QWidget):
-    """Each candidate's name and confidence, on a bar as long as that confidence."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFont(font("caption", figures=True))
-        self.candidates: tuple[Candidate, ...] = ()
-        self._inks: dict[str | None, Ink] = {}
-
-    def show_candidates(self, candidates: tuple[Candidate, ...], inks: dict[str | None, Ink]) -> None:
-        if (candidates, inks) == (self.candidates, self._inks):
-            return
-        self.candidates, self._inks = candidates, inks
-        self.setFixedHeight(len(candidates) * _ROW_HEIGHT)
-        scores = "\n".join(f"{each.speaker}: score {signed(each.score, 2)}" for each in candidates)
-        self.setToolTip(tooltip_text(scores))
-        self.setAccessibleDescription(scores)
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, candidate in enumerate(self.candidates):
-                self._paint_row(
-                    painter, QRectF(0, place * _ROW_HEIGHT, self.width(), _ROW_HEIGHT - 2), candidate
-                )
-
-    def _paint_row(self, painter: QPainter, area: QRectF, candidate: Candidate) -> None:
-        colour = theme().colour(self._inks.get(candidate.speaker, "faint"))
-        painter.setPen(Qt.PenStyle.NoPen)
-        for width, fill, radius in (
-            (area.width(), theme().colour("raised"), 4.0),
-            (area.width() * candidate.probability, translucent(colour, 0.4), 4.0),
-            (3, colour, 1.5),
-        ):
-            painter.setBrush(fill)
-            painter.drawRoundedRect(QRectF(0, area.top(), width, area.height()), radius, radius)
-        text, middle = area.adjusted(8, 0, -5, 0), Qt.AlignmentFlag.AlignVCenter
-        painter.setPen(theme().colour("text"))
-        name = painter.fontMetrics().elidedText(
-            candidate.speaker, Qt.TextElideMode.ElideRight, self.width() - 44
-        )
-        painter.drawText(text, middle | Qt.TextFlag.TextSingleLine, name)
-        painter.drawText(text, middle | Qt.AlignmentFlag.AlignRight, percent(candidate.probability))
+        self.rows.show_chart(chart := ranking_chart(self.accessibleName(), decision, inks))
+        self.rows.setToolTip(tooltip_text(chart.explanation))
+        self.rows.setFixedHeight(len(decision.candidates) * _ROW_HEIGHT)

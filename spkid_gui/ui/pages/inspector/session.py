@@ -1,4 +1,4 @@
-"""What the Inspector has been asked: kept in step with the engine, and answered off the window's thread."""
+"""The Inspector's trial: kept in step with the engine, and inspected off the window's thread."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,32 +6,31 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from spkid_gui.engine import events
-from spkid_gui.inspection.question import Inspector, Question
-from spkid_gui.inspection.study import Inspection
+from spkid_gui.inspection.inspector import Inspection, Inspector, Trial
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.bridge import Bridge
 
 
 class Session(QObject):
-    """One job runs at a time. Changes made meanwhile are answered together, so a drag never queues up."""
+    """One job runs at a time. Changes made meanwhile are taken together, so a drag never queues up."""
 
-    asked = Signal(object)
-    """The new `Question`, at once."""
-    answered = Signal(object)
+    changed = Signal(object)
+    """The new `Trial`, at once."""
+    inspected = Signal(object)
     """An `Inspection`, some time later."""
     closed = Signal()
     example_outdated = Signal()
 
     def __init__(self, bridge: Bridge, parent: QObject) -> None:
         super().__init__(parent)
-        self.question: Question | None = None
+        self.trial: Trial | None = None
         self.inspection: Inspection | None = None
-        self._example: Question | None = None  # as it was opened
+        self._example: Trial | None = None  # as it was opened
         self._bridge, self._settings = bridge, bridge.settings
         self._inspector = Inspector()
         self._working = False
-        self._last_answered: Question | None = None
+        self._last_inspected: Trial | None = None
         self._owner: str | None = None  # of the recording, if it is a take
         bridge.on(events.Configured, self, self._on_settings)
         bridge.on(events.LibraryChanged, self, self._on_library)
@@ -43,67 +42,67 @@ class Session(QObject):
 
     @property
     def example_untouched(self) -> bool:
-        return self.question == self._example
+        return self.trial == self._example
 
-    def open(self, question: Question) -> None:
+    def open(self, trial: Trial) -> None:
         """Judge a recording as Live would, but for a curve that is being tried, which carries over."""
-        earlier, everybody = self.question, question.recognizer
+        earlier, everybody = self.trial, trial.recognizer
         carried = earlier and earlier.recognizer.recipe.key == everybody.recipe.key and earlier.weighting
         self._example = None
-        self._owner = question.true_speaker if question.true_speaker in everybody.voices else None
-        self._ask(
+        self._owner = trial.true_speaker if trial.true_speaker in everybody.voices else None
+        self._set(
             replace(
-                question,
+                trial,
                 recognizer=self._candidates(everybody),
                 weighting=carried or self.live_weighting(everybody),
                 caution=self._bridge.settings.caution,
             )
         )
 
-    def open_example(self, question: Question) -> None:
-        self._example, self._owner = question, None
-        self._ask(question)
+    def open_example(self, trial: Trial) -> None:
+        self._example, self._owner = trial, None
+        self._set(trial)
 
     def change(self, **changes: Any) -> None:
-        """Change some fields of the question, if there is one."""
-        if self.question:
-            self._ask(replace(self.question, **changes))
+        """Change some fields of the trial, if there is one."""
+        if self.trial:
+            self._set(replace(self.trial, **changes))
 
     def live_weighting(self, recognizer: Recognizer) -> Weighting:
         return self._bridge.settings.weighting or recognizer.recipe.default_weighting
 
-    def _ask(self, question: Question) -> None:
-        if question.true_speaker not in question.recognizer.voices:
-            question = replace(question, true_speaker=None)
-        if question != self.question:
-            self.question = question
-            self.asked.emit(question)
+    def _set(self, trial: Trial) -> None:
+        if trial.true_speaker not in trial.recognizer.voices:
+            trial = replace(trial, true_speaker=None)
+        if trial != self.trial:
+            self.trial = trial
+            self.changed.emit(trial)
             self._work()
 
     def _work(self) -> None:
-        if self._working or (question := self.question) is None:
+        if self._working or (trial := self.trial) is None:
             return
         self._working, inspector = True, self._inspector
         self._bridge.run(
-            lambda workspace, progress: inspector.inspect(question),
-            lambda inspection: self._on_answer(question, inspection),
+            lambda workspace, progress: inspector.inspect(trial),
+            lambda inspection: self._on_inspected(trial, inspection),
             on_failed=self._on_failure,
         )
 
-    def _on_answer(self, question: Question, inspection: Inspection) -> None:
+    def _on_inspected(self, trial: Trial, inspection: Inspection) -> None:
         self._working = False
-        if self.question != question:
+        if self.trial != trial:
             self._work()
-        if self.question:
-            self._last_answered, self.inspection = question, inspection
-            self.answered.emit(inspection)
+        if self.trial:
+            self._last_inspected, self.inspection = trial, inspection
+            self.inspected.emit(inspection)
 
     def _on_failure(self, message: str) -> None:
-        """Go back to the question whose answer is on show, so that the controls tell the truth."""
+        """Go back to the trial whose inspection is on show, so that the controls tell the truth."""
         self._working = False
-        self.question = self._last_answered
-        if self.question:
-            self.asked.emit(self.question)
+        self.trial = self._last_inspected
+        if self.trial:
+            self.changed.emit(self.trial)
         self._bridge.failed.emit(message)
 
     def _candidates(self, everybody: Recognizer) -> Recognizer:
@@ -112,19 +111,19 @@ class Session(QObject):
         return everybody if members is None else everybody.among([*members, *library.guests])
 
     def _follow_models(self) -> None:
-        question, everybody = self.question, self._bridge.recognizer
-        if question is None or everybody is None:
+        trial, everybody = self.trial, self._bridge.recognizer
+        if trial is None or everybody is None:
             return
-        new_recipe = everybody.recipe.key != question.recognizer.recipe.key
+        new_recipe = everybody.recipe.key != trial.recognizer.recipe.key
         if not self.in_example:
-            weighting = self.live_weighting(everybody) if new_recipe else question.weighting
+            weighting = self.live_weighting(everybody) if new_recipe else trial.weighting
             self.change(recognizer=self._candidates(everybody), weighting=weighting)
         elif new_recipe:
             self.example_outdated.emit()
 
     def _on_library(self, library: events.LibraryChanged) -> None:
         if self._owner is not None and self._owner not in self._bridge.names:  # removed, so not to be heard
-            self.question = self.inspection = self._last_answered = self._owner = None
+            self.trial = self.inspection = self._last_inspected = self._owner = None
             self._inspector = Inspector()
             self.closed.emit()
         elif self._bridge.settings.group:
@@ -133,8 +132,8 @@ class Session(QObject):
     def _on_settings(self, event: events.Configured) -> None:
         earlier, settings = self._settings, event.settings
         self._settings = settings
-        if self.question and settings.weighting != earlier.weighting:
-            self.change(weighting=self.live_weighting(self.question.recognizer))
+        if self.trial and settings.weighting != earlier.weighting:
+            self.change(weighting=self.live_weighting(self.trial.recognizer))
         if settings.caution != earlier.caution:
             self.change(caution=settings.caution)
         if settings.group != earlier.group:

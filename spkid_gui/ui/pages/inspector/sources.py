@@ -13,14 +13,18 @@ from spkid_gui.dsp.units import Audio
 from spkid_gui.inspection.analysis import Noise
 from spkid_gui.inspection.clip import Clip, cut_clip, read_clip
 from spkid_gui.inspection.example import example
-from spkid_gui.inspection.question import Question
+from spkid_gui.inspection.inspector import Trial
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Take
+from spkid_gui.ui.bridge import Bridge, Job
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.inspector.take_dialog import TakeDialog
 from spkid_gui.ui.widgets.buttons import Menu
+from spkid_gui.ui.widgets.choices import Choice
+from spkid_gui.ui.widgets.dialogs import Dialog
 from spkid_gui.ui.widgets.file_drop import pick_file
+from spkid_gui.ui.widgets.formats import duration
 from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.ui.widgets.text import Label
 from spkid_gui.workspace.workspace import Workspace
 
 Reader = Callable[[Workspace, float, Progress], Clip]
@@ -29,11 +33,11 @@ Reader = Callable[[Workspace, float, Progress], Clip]
 
 class Sources(QObject):
     opened = Signal(object)
-    """A `Question`, with everybody enrolled as its candidates."""
+    """A `Trial`, with everybody enrolled as its candidates."""
     turned = Signal(object)
     """Another `Clip` of the recording that is open."""
     example_opened = Signal(object)
-    """A `Question`, with the demo voices as its candidates."""
+    """A `Trial`, with the demo voices as its candidates."""
 
     def __init__(self, page: QWidget, context: Context) -> None:
         super().__init__(page)
@@ -66,7 +70,7 @@ class Sources(QObject):
 
     def choose_take(self) -> None:
         if self._context.bridge.library.speakers:
-            TakeDialog(self._page, self._context.bridge, self._open_take).open()
+            _TakeDialog(self._page, self._context.bridge, self._open_take).open()
         else:
             self._context.notices.post("There are no takes yet. Enrol somebody first.")
 
@@ -114,15 +118,45 @@ class Sources(QObject):
         noise: Noise | None = None,
         file: AudioFile | None = None,
     ) -> None:
-        def read(workspace: Workspace, progress: Progress) -> Question:
+        def read(workspace: Workspace, progress: Progress) -> Trial:
             clip, recognizer = reader(workspace, 0.0, progress), workspace.recognizer(progress)
-            return Question(clip, recognizer, recognizer.recipe.default_weighting, noise or Noise(), speaker)
+            return Trial(clip, recognizer, recognizer.recipe.default_weighting, noise or Noise(), speaker)
 
-        def opened(question: Question) -> None:
+        def opened(trial: Trial) -> None:
             self._reader, self._file = reader, file
-            self.opened.emit(question)
+            self.opened.emit(trial)
             if file:
                 self._context.notices.report_reading(file)
                 self._context.notices.offer_tracks(file, partial(self.open_files, [Path(file.path)]))
 
         self.progress.run("Reading", read, opened)
+
+
+class _TakeDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, on_take: Callable[[str, Take], object]) -> None:
+        self.speaker = Choice(
+            "Speaker", {each.name: each.name for each in bridge.library.speakers}, characters=24
+        )
+        self.take = Choice("Take", characters=24)
+        caveat = "The speaker's model was made from this take, so it will fit better than new speech would."
+        parts = self.speaker, self.take, Label(caveat, tone="muted", wrap=True)
+        super().__init__(parent, "Inspect an enrolment take", *parts, action="Inspect")
+        self._bridge = bridge
+        self._job: Job | None = None
+        self.speaker.chosen.connect(self._list_takes)
+        self.accepted.connect(lambda: on_take(self.speaker.value, self.take.value))
+        self.finished.connect(self._stop_listing)
+        self._list_takes(self.speaker.value)
+
+    def _list_takes(self, name: str) -> None:
+        self._stop_listing()
+        self._show_takes([])
+        self._job = self._bridge.run(lambda workspace, _: workspace.library.takes(name), self._show_takes)
+
+    def _stop_listing(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _show_takes(self, takes: list[Take]) -> None:
+        self.take.set_options({take: f"{take.label}, {duration(take.seconds)}" for take in takes})
+        self.action.setEnabled(bool(takes))

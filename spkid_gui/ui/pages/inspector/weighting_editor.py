@@ -5,15 +5,19 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox
 
-from spkid_gui.inspection.study import Inspection
+from spkid_gui.charts.chart import Chart
+from spkid_gui.inspection.analysis import AnalysedClip
+from spkid_gui.inspection.decision_charts import curve_chart, sdr_chart
+from spkid_gui.inspection.inspector import Inspection
+from spkid_gui.inspection.tracks import LIMITS_DB
 from spkid_gui.methods.snr_weighting import Shape, Weighting
-from spkid_gui.ui.pages.inspector.snr_plots import CurvePlot, SdrPlot
+from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.buttons import Button, IconButton
+from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card
-from spkid_gui.ui.widgets.snr_plot import HIGHEST_DB, LOWEST_DB
-from spkid_gui.ui.widgets.text import ElidedLabel, Label
+from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text
 
 _SHAPES = {
     Shape.LINEAR: "Linear",
@@ -29,16 +33,19 @@ class WeightingEditor(Card):
 
     edited = Signal(object)
 
-    def __init__(self, curve: CurvePlot, sdr: SdrPlot) -> None:
+    def __init__(self) -> None:
         super().__init__(title="Weight against SNR", margin=14, spacing=6)
         self._weighting = Weighting()
         self._learnt: Weighting | None = None
+        self._analysis: AnalysedClip | None = None
         self.reset = IconButton("rotate-ccw", "Back to the recipe's own curve")
         self.adopt = Button("Use live", kind="link", tooltip="Identify with this curve on every page.")
         self.shape = Choice("Shape of the curve", _SHAPES, characters=5)
         self.shape.setMinimumWidth(80)
         self.lower_limit, self.upper_limit = _limit_field("Lower limit"), _limit_field("Upper limit")
-        self.curve, self.sdr = curve, sdr
+        self.curve, self.sdr = ChartView(axis_labels=False), ChartView(axis_labels=False)
+        for plot in self.curve, self.sdr:
+            plot.setMinimumHeight(60)
         self._correlation = Label(role="caption", tone="muted", figures=True)
         sdr_heading = row((ElidedLabel("SDR against SNR", "overline", "muted"), 1), self._correlation)
         self._sdr_part = boxed(column(sdr_heading, (self.sdr, 1), spacing=2))
@@ -51,15 +58,16 @@ class WeightingEditor(Card):
         add(self.body, fields, (self.curve, 1), (self._sdr_part, 1), self._advice)
 
         self.shape.chosen.connect(self._choose_shape)
-        for signal in self.lower_limit.valueChanged, self.curve.lower_dragged:
-            signal.connect(lambda db: self.set_limits(db, max(db, self._weighting.upper_db)))
-        for signal in self.upper_limit.valueChanged, self.curve.upper_dragged:
-            signal.connect(lambda db: self.set_limits(min(db, self._weighting.lower_db), db))
+        self.curve.limits_changed.connect(self.set_limits)
+        self.lower_limit.valueChanged.connect(
+            lambda db: self.set_limits(db, max(db, self._weighting.upper_db))
+        )
+        self.upper_limit.valueChanged.connect(
+            lambda db: self.set_limits(min(db, self._weighting.lower_db), db)
+        )
 
     def set_limits(self, lower_db: float, upper_db: float) -> None:
-        lower_db, upper_db = (float(min(max(db, LOWEST_DB), HIGHEST_DB)) for db in (lower_db, upper_db))
-        self.show_weighting(replace(self._weighting, lower_db=lower_db, upper_db=upper_db))  # snaps a handle
-        self.edited.emit(self._weighting)
+        self.edited.emit(replace(self._weighting, lower_db=float(lower_db), upper_db=float(upper_db)))
 
     def offer(self, learnt: Weighting) -> None:
         """Add a curve that the Lab learnt to the shapes."""
@@ -70,7 +78,8 @@ class WeightingEditor(Card):
     def show_weighting(self, weighting: Weighting) -> None:
         self._weighting = weighting
         self.shape.set_value(weighting.shape)
-        self.curve.show_weighting(weighting)
+        if self._analysis:
+            _show(self.curve, curve_chart(self._analysis, weighting))
         for field, value in (self.lower_limit, weighting.lower_db), (self.upper_limit, weighting.upper_db):
             field.setEnabled(weighting.shape is not Shape.FLAT)
             field.blockSignals(True)
@@ -78,12 +87,14 @@ class WeightingEditor(Card):
             field.blockSignals(False)
 
     def show_inspection(self, inspection: Inspection) -> None:
-        self.curve.show_frames(inspection.analysis)
+        self._analysis = inspection.analysis
+        self.show_weighting(self._weighting)
         has_sdr = inspection.weighted.sdr is not None
         self._sdr_part.setVisible(has_sdr)
         self._advice.setVisible(not has_sdr)
         if has_sdr:
-            self._correlation.setText(self.sdr.show_inspection(inspection))
+            _show(self.sdr, chart := sdr_chart(inspection, inspection.inks(theme().speaker_ink)))
+            self._correlation.setText(chart.summary)
         elif len(inspection.weighted.decision.candidates) < 2:
             self._advice.setText("With two or more candidates, the discrimination rate (SDR) can be shown.")
         else:
@@ -96,8 +107,13 @@ class WeightingEditor(Card):
         self.edited.emit(self._learnt if shape == Shape.LEARNT else plain)
 
 
+def _show(plot: ChartView, chart: Chart) -> None:
+    plot.show_chart(chart)
+    plot.setToolTip(tooltip_text(chart.explanation))
+
+
 def _limit_field(name: str) -> QSpinBox:
-    field = QSpinBox(suffix=" dB", minimum=LOWEST_DB, maximum=HIGHEST_DB)
+    field = QSpinBox(suffix=" dB", minimum=LIMITS_DB[0], maximum=LIMITS_DB[1])
     field.setKeyboardTracking(False)
     field.setAccessibleName(name)
     field.setToolTip(name)

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from spkid_gui.corpus.speakers import demo_set, folder_set, library_set
 from spkid_gui.engine.commands import Work
 from spkid_gui.lab.catalogue import Experiment, Report
-from spkid_gui.lab.trials import NOISE_LEVELS
 from spkid_gui.progress import Progress, part_of
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.file_drop import pick_folder
 from spkid_gui.ui.widgets.layout import STRETCH, boxed, column, row
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.workspace.noises import NOISE_LEVELS
 from spkid_gui.workspace.workspace import Workspace
 
 _FOLDER_KEY = "lab/folder"

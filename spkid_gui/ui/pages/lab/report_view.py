@@ -3,29 +3,30 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 from shiboken6 import isValid
 
+from spkid_gui.charts.chart import Cells, Chart
 from spkid_gui.engine import events
 from spkid_gui.lab.catalogue import Report
-from spkid_gui.lab.findings import Findings, HeatMap
+from spkid_gui.lab.findings import Table
 from spkid_gui.lab.report_files import free_folder, write_report
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.lab.graph import GraphView
-from spkid_gui.ui.pages.lab.heat_map import HeatMapView
-from spkid_gui.ui.pages.lab.table import TableView
 from spkid_gui.ui.widgets.buttons import Button
+from spkid_gui.ui.widgets.chart_view import ChartView, Legend
 from spkid_gui.ui.widgets.file_drop import pick_folder
 from spkid_gui.ui.widgets.formats import counted
-from spkid_gui.ui.widgets.layout import GAP, STRETCH, add, column, row
+from spkid_gui.ui.widgets.layout import GAP, STRETCH, Part, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, Figure, scrolling
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 
 _CHART_HEIGHT = 300
 _WARNINGS_SHOWN = 3
+_ROW_HEIGHT = 28
+_MOST_ROWS_SHOWN = 15
 
 
 class ReportView(QWidget):
@@ -46,34 +47,28 @@ class ReportView(QWidget):
             spacing=4,
             margin=14,
         )
-        self._charts, self._rest = QGridLayout(), column()
-        self._charts.setSpacing(GAP)
-        for half in 0, 1:
-            self._charts.setColumnStretch(half, 1)
-        warnings = Banner(_shortened(report.warnings), "warning")
-        self.setLayout(column(scrolling(column(summary, warnings, self._charts, self._rest, STRETCH))))
-        self._fill(findings)
+        cards = [(self._chart_card(chart), 1) for chart in findings.charts]
+        parts: tuple[Part, ...] = (
+            summary,
+            Banner(_shortened(report.warnings), "warning"),
+            *(row(*cards[first : first + 2], spacing=GAP) for first in range(0, len(cards), 2)),
+            Card(Label(findings.method, wrap=True), title="Method"),
+            *(Card(_table_view(table), title=table.title, spacing=4) for table in findings.tables),
+        )
+        self.setLayout(column(scrolling(column(*parts, STRETCH))))
 
-    def _fill(self, findings: Findings) -> None:
-        for number, chart in enumerate(findings.charts):
-            line, place = divmod(number, 2)
-            span = 2 if place == 0 and chart is findings.charts[-1] else 1
-            if isinstance(chart, HeatMap):
-                self._charts.addWidget(self._heat_map(chart), line, place, 1, span)
-            else:
-                view = GraphView(chart)
-                self._charts.addWidget(_chart_card(view, chart.title), line, place, 1, span)
-                for series in chart.series:
-                    view.add_series(series)
-        add(self._rest, Card(Label(findings.method, wrap=True), title="Method"))
-        for table in findings.tables:
-            add(self._rest, Card(TableView(table), title=table.title, spacing=4))
-
-    def _heat_map(self, chart: HeatMap) -> Card:
-        view = HeatMapView(chart)
-        view.chosen.connect(self._apply)
-        self._context.bridge.on(events.Configured, view, lambda event: view.mark(event.settings.weighting))
-        return _chart_card(view, chart.title + (": click a cell to use its ramp" if chart.weightings else ""))
+    def _chart_card(self, chart: Chart) -> Card:
+        view, title = ChartView(), chart.title
+        view.show_chart(chart)
+        if any(isinstance(mark, Cells) and mark.choices for mark in chart.marks):
+            title += ": click a cell to use its ramp"
+            view.chosen.connect(self._apply)
+            self._context.bridge.on(
+                events.Configured, view, lambda event: view.show_choice(event.settings.weighting)
+            )
+        card = Card((view, 1), Legend(chart.legend) if chart.legend else 0, title=title, margin=14, spacing=4)
+        card.setFixedHeight(_CHART_HEIGHT)
+        return card
 
     def _apply(self, weighting: Weighting) -> None:
         bridge, before = self._context.bridge, self._context.bridge.settings.weighting
@@ -102,10 +97,27 @@ class ReportView(QWidget):
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._saved))
 
 
-def _chart_card(view: QWidget, title: str) -> Card:
-    card = Card((view, 1), title=title, margin=14, spacing=4)
-    card.setFixedHeight(_CHART_HEIGHT)
-    return card
+def _table_view(table: Table) -> QTableWidget:
+    view = QTableWidget(len(table.rows), len(table.columns))
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setAccessibleName(table.title)
+    view.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    view.setTabKeyNavigation(False)
+    view.setHorizontalHeaderLabels(table.headings)
+    for line, cells in enumerate(table.rows):
+        for place, cell in enumerate(cells):
+            view.setItem(line, place, QTableWidgetItem(str(cell)))
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    view.horizontalHeader().setStretchLastSection(True)
+    for place, cells in enumerate(zip(table.headings, *table.rows[:_MOST_ROWS_SHOWN], strict=True)):
+        view.setColumnWidth(
+            place, 28 + min(240, max(view.fontMetrics().horizontalAdvance(str(cell)) for cell in cells))
+        )
+    view.setFixedHeight(_ROW_HEIGHT * (min(len(table.rows), _MOST_ROWS_SHOWN) + 1) + 16)
+    return view
 
 
 def _shortened(warnings: tuple[str, ...]) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from spkid_gui.charts.chart import Axis, Band, Chart
 from spkid_gui.engine import events
 from spkid_gui.engine.settings import AddedNoise
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
@@ -18,13 +19,13 @@ from spkid_gui.ui.pages.live.scope import whole_pixels
 from spkid_gui.ui.pages.live.verdict import VerdictView
 from spkid_gui.ui.theme import font
 from spkid_gui.ui.widgets.buttons import Button, Switch
+from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.choices import Segmented, Slider
 from spkid_gui.ui.widgets.formats import decibels
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.microphone_sign import MicrophoneSign
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.panels import Card
-from spkid_gui.ui.widgets.plots import Plot
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.turn_timeline import TalkTimes, TurnTimeline
 
@@ -45,10 +46,7 @@ class Presenter(QWidget):
         self._own_weighting = context.bridge.settings.weighting
         self.verdict = VerdictView(context, feed)
         self.timeline, self.talk_times = TurnTimeline(), TalkTimes()
-        self._strip = Plot(x_axis=False)
-        self._strip.hideAxis("left")
-        self._strip.setRange(xRange=(-SPAN_SECONDS, 0), yRange=(0, 1), padding=0)
-        self.weight = self._strip.envelope("weight")
+        self.strip = ChartView()
         self._caption = Label("How much each moment counts", tone="muted")
         self.weighting = Switch("Weighting", on=True)
         self.noise = Switch("Add noise")
@@ -60,7 +58,7 @@ class Presenter(QWidget):
         leave = Button("Leave", "x", on_click=self.close, tooltip="Esc")
         top = row(MicrophoneSign(context.bridge), STRETCH, self._listen, leave)
         noise = row(self.noise, self._noise_kind, self._noise_snr, self._noise_text, spacing=16)
-        record = Card(self.talk_times, self.timeline, 4, self._caption, self._strip, margin=20)
+        record = Card(self.talk_times, self.timeline, 4, self._caption, self.strip, margin=20)
         switches = row(self.weighting, 40, noise, STRETCH)
         self.setLayout(column(top, (self.verdict, 1), record, switches, spacing=16, margin=28))
         self._connect()
@@ -75,7 +73,7 @@ class Presenter(QWidget):
         for switch in (self.weighting, self.noise):
             switch.setFont(font("strong", pixels=round(3.2 * unit)))
         self._noise_text.setFont(font(pixels=round(2.6 * unit), figures=True))
-        self._strip.setFixedHeight(round(9 * unit))
+        self.strip.setFixedHeight(round(9 * unit))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         actions: dict[int, Callable[[], object]] = {
@@ -122,6 +120,8 @@ class Presenter(QWidget):
 
     def _draw(self) -> None:
         history = self._feed.history.last(SPAN_SECONDS + 1)
-        now, weight = whole_pixels(self._feed.now, SPAN_SECONDS, self._strip), history.rows[:, 3]
-        self.weight.set_band(history.start - now, STEP_SECONDS, np.zeros_like(weight), weight)
-        self.timeline.set_range(now - SPAN_SECONDS, now)
+        now, weight = whole_pixels(self._feed.now, SPAN_SECONDS, self.strip), history.rows[:, 3]
+        band = Band(history.start - now, STEP_SECONDS, np.zeros_like(weight), weight, ink="weight")
+        x, y = Axis(span=(-SPAN_SECONDS, 0), shown=False), Axis(span=(0, 1), shown=False)
+        self.strip.show_chart(Chart("Frame weight", x, y, [band]))
+        self.timeline.axis.reset((now - SPAN_SECONDS, now))

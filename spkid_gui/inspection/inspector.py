@@ -1,25 +1,38 @@
-"""Analysed frames against the enrolled speakers, under one weighting after another."""
+"""A clip against the enrolled speakers, without weighting and under one weighting after another."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from spkid_gui.charts.palette import LIGHT, Ink
 from spkid_gui.dsp.units import Array
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.analysis import Analysis
+from spkid_gui.inspection.analysis import AnalysedClip, Noise, analyse
+from spkid_gui.inspection.clip import Clip
 from spkid_gui.methods.sdr import counted_weight, discrimination_rates
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
 from spkid_gui.recognition.recognizer import Recognizer
 
 TOP_CANDIDATES = 3
-MOST_SHOWN = TOP_CANDIDATES + 2
 MOST_CONTENDERS = 20
 """SDR is the true speaker's share among this many: themselves and their closest rivals."""
 
 _CLEAR_FIT = 4.0  # log-odds against a stranger: about 98%
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Everything that an inspection depends on."""
+
+    clip: Clip
+    recognizer: Recognizer
+    weighting: Weighting
+    noise: Noise = field(default_factory=Noise)
+    true_speaker: str | None = None
+    caution: float = DEFAULT_CAUTION
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +52,7 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    analysis: Analysis
+    analysis: AnalysedClip
     weighting: Weighting
     speakers: tuple[str, ...]  # the top candidates, then the unweighted winner and the true speaker
     true_speaker: str | None
@@ -48,29 +61,37 @@ class Inspection:
     weighted: Outcome
     unweighted: Outcome
 
-    def evidence_rows(self, frames_a_bar: int) -> Array:
-        """(C, T) the weighted evidence on one scale from -0.5 to 0.5, with the rare extremes cut off."""
-        evidence = averaged(self.weighted.evidence, frames_a_bar).T
-        sizes = np.abs(evidence[evidence != 0])
-        return np.clip(evidence / np.quantile(sizes, 0.985), -1, 1) / 2 if sizes.size else evidence
+    def inks(self, usual: Callable[[str], int]) -> dict[str, Ink]:
+        """Each keeps their usual colour, unless they have none or it is taken: then the first free."""
+        free, inks = list(range(len(LIGHT.series))), dict[str, Ink]()
+        for name in sorted(self.speakers):  # not by rank, which changes during a drag
+            wanted = usual(name)
+            inks[name] = free.pop(free.index(wanted) if wanted in free else 0)
+        return inks
 
 
-def averaged(values: Array, run: int) -> Array:
-    """`values` (T, ...) with each `run` of frames replaced by its mean."""
-    firsts = np.arange(0, len(values), run)
-    lengths = np.diff(firsts, append=len(values))
-    return np.repeat((np.add.reduceat(values, firsts).T / lengths).T, lengths, axis=0)
+class Inspector:
+    """Reuses what it can of its last inspection, so that a drag is quick. For one thread at a time."""
+
+    def __init__(self) -> None:
+        self._baseline: _Baseline | None = None
+
+    def inspect(self, trial: Trial) -> Inspection:
+        last, sound = self._baseline, (trial.recognizer.recipe, trial.clip, trial.noise)
+        analysis = last.analysis if last else None
+        if analysis is None or (analysis.recipe, analysis.clip, analysis.noise) != sound:
+            analysis = analyse(*sound)
+        setting = analysis, trial.recognizer, trial.true_speaker, trial.caution
+        if last is None or (last.analysis, last.recognizer, last.true_speaker, last.caution) != setting:
+            last = self._baseline = _Baseline(*setting)
+        return last.weigh(trial.weighting)
 
 
-class Study:
-    """Keeps all that does not depend on the weighting, so that `weigh` is quick."""
+class _Baseline:
+    """The frames scored without weighting, which every weighting is compared with."""
 
     def __init__(
-        self,
-        analysis: Analysis,
-        recognizer: Recognizer,
-        true_speaker: str | None = None,
-        caution: float = DEFAULT_CAUTION,
+        self, analysis: AnalysedClip, recognizer: Recognizer, true_speaker: str | None, caution: float
     ) -> None:
         if true_speaker is not None and true_speaker not in recognizer.voices:
             raise SpkidError(

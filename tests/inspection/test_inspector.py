@@ -8,14 +8,13 @@ import pytest
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection import question as question_module
+from spkid_gui.inspection import inspector as inspector_module
 from spkid_gui.inspection.analysis import Noise
 from spkid_gui.inspection.clip import Clip, read_clip
 from spkid_gui.inspection.example import example
-from spkid_gui.inspection.question import Inspector, Question
-from spkid_gui.inspection.study import MOST_CONTENDERS, averaged
-from spkid_gui.inspection.table import frames_csv
-from spkid_gui.inspection.wording import what_weighting_did
+from spkid_gui.inspection.inspector import MOST_CONTENDERS, Inspector, Trial
+from spkid_gui.inspection.summary import frames_csv, what_weighting_did
+from spkid_gui.inspection.tracks import averaged
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
@@ -24,18 +23,18 @@ RAMP = Weighting(lower_db=5, upper_db=15)
 
 
 @pytest.fixture
-def question(demo, clip, recognizer_for):
-    return Question(clip, recognizer_for(), RAMP, Noise("white", 12), demo.ada)
+def trial(demo, clip, recognizer_for):
+    return Trial(clip, recognizer_for(), RAMP, Noise("white", 12), demo.ada)
 
 
-def inspect(question, **changes):
-    return Inspector().inspect(replace(question, **changes))
+def inspect(trial, **changes):
+    return Inspector().inspect(replace(trial, **changes))
 
 
 @pytest.mark.parametrize("name", RECIPES)
-def test_the_totals_end_at_the_scores_of_the_real_decisions(question, recognizer_for, name):
+def test_the_totals_end_at_the_scores_of_the_real_decisions(trial, recognizer_for, name):
     recognizer = recognizer_for(name)
-    inspection = inspect(question, recognizer=recognizer)
+    inspection = inspect(trial, recognizer=recognizer)
     frames = recognizer.recipe.analyse(inspection.analysis.heard)
     for outcome, weighting in (inspection.weighted, RAMP), (inspection.unweighted, UNWEIGHTED):
         assert outcome.decision == recognizer.decide(frames, weighting)
@@ -45,8 +44,8 @@ def test_the_totals_end_at_the_scores_of_the_real_decisions(question, recognizer
         )
 
 
-def test_a_frame_of_no_weight_gives_no_evidence_and_votes_by_chance(question):
-    inspection = inspect(question)
+def test_a_frame_of_no_weight_gives_no_evidence_and_votes_by_chance(trial):
+    inspection = inspect(trial)
     ignored = ~RAMP(inspection.analysis.frames.band_snr_db).any(axis=1)
     assert 0 < ignored.mean() < 1
     assert not inspection.weighted.evidence[ignored].any() and inspection.unweighted.evidence[ignored].any()
@@ -54,12 +53,12 @@ def test_a_frame_of_no_weight_gives_no_evidence_and_votes_by_chance(question):
     assert inspection.weighted.sdr[~ignored].mean() > 0.5
 
 
-def test_only_new_sound_is_analysed_again(question, demo, monkeypatch):
-    analysed, analyse = [], question_module.analyse
-    monkeypatch.setattr(question_module, "analyse", lambda *sound: analysed.append(sound) or analyse(*sound))
+def test_only_new_sound_is_analysed_again(trial, demo, monkeypatch):
+    analysed, analyse = [], inspector_module.analyse
+    monkeypatch.setattr(inspector_module, "analyse", lambda *sound: analysed.append(sound) or analyse(*sound))
     inspector = Inspector()
-    inspector.inspect(question)
-    changed = replace(question, weighting=Weighting(), true_speaker=demo.bo, caution=1)
+    inspector.inspect(trial)
+    changed = replace(trial, weighting=Weighting(), true_speaker=demo.bo, caution=1)
     again = inspector.inspect(changed)
     assert len(analysed) == 1
     inspector.inspect(replace(changed, noise=Noise("pink", 12)))
@@ -69,23 +68,21 @@ def test_only_new_sound_is_analysed_again(question, demo, monkeypatch):
     np.testing.assert_array_equal(again.weighted.sdr, fresh.weighted.sdr)
 
 
-def test_in_a_crowd_the_true_speaker_is_shown_however_low_they_rank(question, demo):
-    voices = question.recognizer.voices
+def test_in_a_crowd_the_true_speaker_is_shown_however_low_they_rank(trial, demo):
+    voices = trial.recognizer.voices
     crowd = {f"Double {number}": voices[demo.ada] for number in range(40)} | {"Bo": voices[demo.bo]}
-    inspection = inspect(
-        question, recognizer=Recognizer(question.recognizer.recipe, crowd), true_speaker="Bo"
-    )
+    inspection = inspect(trial, recognizer=Recognizer(trial.recognizer.recipe, crowd), true_speaker="Bo")
     assert inspection.speakers[-1] == "Bo" and inspection.contenders == MOST_CONTENDERS
 
 
 @pytest.mark.parametrize("name", RECIPES)
 @pytest.mark.parametrize("enrolled", [0, 1, 2])
 @pytest.mark.parametrize("sound", ["speech", "silence", "brief", "no weight"])
-def test_the_edges_give_finite_tables(question, demo, recognizer_for, name, enrolled, sound):
-    audio = {"silence": np.zeros(RATE, np.float32), "brief": question.clip.audio[RATE : RATE + RATE // 10]}
+def test_the_edges_give_finite_tables(trial, demo, recognizer_for, name, enrolled, sound):
+    audio = {"silence": np.zeros(RATE, np.float32), "brief": trial.clip.audio[RATE : RATE + RATE // 10]}
     inspection = inspect(
-        question,
-        clip=Clip(sound, audio.get(sound, question.clip.audio)),
+        trial,
+        clip=Clip(sound, audio.get(sound, trial.clip.audio)),
         recognizer=recognizer_for(name).among(demo.names[:enrolled]),
         weighting=Weighting(lower_db=90, upper_db=90) if sound == "no weight" else RAMP,
         true_speaker=demo.ada if enrolled else None,
@@ -96,28 +93,26 @@ def test_the_edges_give_finite_tables(question, demo, recognizer_for, name, enro
     assert what_weighting_did(inspection).endswith(".")
 
 
-def test_a_conversation_is_not_passed_off_as_one_voice(question, demo):
-    conversation = inspect(question, clip=read_clip(AudioFile(demo.conversation)), noise=Noise())
-    one_voice = inspect(question, clip=read_clip(AudioFile(demo.takes(demo.ada)[1])), noise=Noise())
+def test_a_conversation_is_not_passed_off_as_one_voice(trial, demo):
+    conversation = inspect(trial, clip=read_clip(AudioFile(demo.conversation)), noise=Noise())
+    one_voice = inspect(trial, clip=read_clip(AudioFile(demo.takes(demo.ada)[1])), noise=Noise())
     assert "More than one voice fits" in what_weighting_did(conversation)
     assert not one_voice.several_fit
 
 
-def test_names_stay_text_in_the_table(question, demo):
+def test_names_stay_text_in_the_table(trial, demo):
     names = "=1+1", 'Ann "A", Lee'
-    voices = dict(zip(names, question.recognizer.voices.values(), strict=True))
-    inspection = inspect(
-        question, recognizer=Recognizer(question.recognizer.recipe, voices), true_speaker=names[0]
-    )
+    voices = dict(zip(names, trial.recognizer.voices.values(), strict=True))
+    inspection = inspect(trial, recognizer=Recognizer(trial.recognizer.recipe, voices), true_speaker=names[0])
     rows = list(csv.DictReader(io.StringIO(frames_csv(inspection))))
     assert all(heading[0].isalpha() for heading in rows[0])
     for candidate in inspection.weighted.decision.candidates:
         assert float(rows[-1][f"total:{candidate.speaker}"]) == pytest.approx(candidate.score, abs=2e-3)
 
 
-def test_an_unknown_true_speaker_is_refused(question):
+def test_an_unknown_true_speaker_is_refused(trial):
     with pytest.raises(SpkidError, match="Zed is not among the candidates"):
-        inspect(question, true_speaker="Zed")
+        inspect(trial, true_speaker="Zed")
 
 
 @pytest.mark.parametrize(
@@ -132,11 +127,11 @@ def test_an_unknown_true_speaker_is_refused(question):
         (None, None, None, "No name either way"),
     ],
 )
-def test_the_sentence_says_what_happened(question, truth, before, after, sentence):
+def test_the_sentence_says_what_happened(trial, truth, before, after, sentence):
     def naming(outcome, name):
         return replace(outcome, decision=replace(outcome.decision, speaker=name))
 
-    real = inspect(question)
+    real = inspect(trial)
     staged = replace(
         real,
         true_speaker=truth,
@@ -149,8 +144,8 @@ def test_the_sentence_says_what_happened(question, truth, before, after, sentenc
 @pytest.mark.parametrize(
     ("truth", "sentence"), [(0, "lifts the true"), (1, "drops the true"), (None, "changes who")]
 )
-def test_with_no_name_the_sentence_follows_the_ranking(question, truth, sentence):
-    real = inspect(question)
+def test_with_no_name_the_sentence_follows_the_ranking(trial, truth, sentence):
+    real = inspect(trial)
     after = replace(real.weighted.decision, speaker=None)
     staged = replace(
         real,
@@ -162,11 +157,11 @@ def test_with_no_name_the_sentence_follows_the_ranking(question, truth, sentence
 
 
 def test_the_example_shows_weighting_helping():
-    question = example(load_recipe())
-    inspection = Inspector().inspect(question)
+    trial = example(load_recipe())
+    inspection = Inspector().inspect(trial)
     before, after = inspection.unweighted.decision, inspection.weighted.decision
-    assert after.candidates[0].speaker == question.true_speaker
-    assert before.candidates[0].speaker != question.true_speaker or after.confidence > before.confidence
+    assert after.candidates[0].speaker == trial.true_speaker
+    assert before.candidates[0].speaker != trial.true_speaker or after.confidence > before.confidence
 
 
 def test_averaging_keeps_the_sum_and_the_length():

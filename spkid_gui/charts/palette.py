@@ -1,10 +1,12 @@
-"""The light and dark colour schemes."""
+"""The light and dark colour schemes, of the window and of exported charts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
-from PySide6.QtGui import QColor
+import numpy as np
+from numpy.typing import NDArray
 
 Tone: TypeAlias = Literal[
     "chrome",  # the navigation and the device bar
@@ -17,6 +19,7 @@ Tone: TypeAlias = Literal[
     "text",
     "muted",  # secondary text
     "faint",  # disabled text, and unknown speakers
+    "pale",  # what a chart shows only for comparison
     "accent",  # as text or a line
     "accent_fill",  # behind `on_fill` text
     "accent_soft",
@@ -31,6 +34,9 @@ Tone: TypeAlias = Literal[
     "weight_soft",  # the area under the weight
 ]
 
+Ink: TypeAlias = Tone | int
+"""A named tone, or the number of a series."""
+
 
 @dataclass(frozen=True)
 class Scheme:
@@ -39,6 +45,20 @@ class Scheme:
     """For speakers and plot series: Okabe and Ito's colours, which colour-blind people can tell apart."""
     heat: tuple[str, ...]
     """The stops of a heat map, from the background's lightness to its opposite."""
+
+    def colour(self, ink: Ink) -> str:
+        return self.series[ink % len(self.series)] if isinstance(ink, int) else self.tones[ink]
+
+    @cached_property
+    def heat_scale(self) -> NDArray[np.uint8]:
+        """(256, 4) RGBA."""
+        stops, places = np.array(list(map(rgba, self.heat))), np.linspace(0, 255, len(self.heat))
+        return np.column_stack([np.interp(range(256), places, each) for each in stops.T]).astype(np.uint8)
+
+    @property
+    def cell_scale(self) -> NDArray[np.uint8]:
+        """The heat scale without its palest end, so that every cell stands out from the background."""
+        return self.heat_scale[24:]
 
 
 LIGHT = Scheme(
@@ -53,6 +73,7 @@ LIGHT = Scheme(
         "text": "#1a1d27",
         "muted": "#5c6475",
         "faint": "#949bab",
+        "pale": "#c4c8d1",
         "accent": "#4f46d6",
         "accent_fill": "#5850e0",
         "accent_soft": "#ebeafd",
@@ -82,6 +103,7 @@ DARK = Scheme(
         "text": "#eaecf2",
         "muted": "#9ca4b5",
         "faint": "#666e80",
+        "pale": "#454b59",
         "accent": "#a29efc",
         "accent_fill": "#635be8",
         "accent_soft": "#282850",
@@ -100,13 +122,11 @@ DARK = Scheme(
 )
 
 
-def translucent(colour: QColor, opacity: float) -> QColor:
-    faded = QColor(colour)
-    faded.setAlphaF(opacity)
-    return faded
+def rgba(colour: str) -> list[int]:
+    return [*bytes.fromhex(colour[1:]), 255]
 
 
-def ink_on(fill: QColor) -> QColor:
-    """The text colour that reads best on `fill`."""
-    luminance = 0.21 * fill.redF() ** 2.2 + 0.72 * fill.greenF() ** 2.2 + 0.07 * fill.blueF() ** 2.2
-    return QColor(LIGHT.tones["text" if luminance > 0.21 else "on_fill"])
+def text_on(fill: Iterable[float]) -> str:
+    """The text colour that reads best on a fill, given as red, green and blue from 0 to 1."""
+    luminance = sum(share * level**2.2 for share, level in zip((0.21, 0.72, 0.07), fill, strict=False))
+    return LIGHT.tones["text" if luminance > 0.21 else "on_fill"]

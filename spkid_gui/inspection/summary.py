@@ -1,8 +1,15 @@
-"""An inspection in words."""
+"""An inspection in words, and as a table of frames."""
 
-from spkid_gui.inspection.study import Inspection
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+
+from spkid_gui.inspection.inspector import Inspection
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.recognition.decision import Decision, Verdict
+from spkid_gui.storage.files import replacing
 
 _VERDICTS = {Verdict.UNKNOWN: "Unknown", Verdict.TOO_SHORT: "Too short", Verdict.NO_SPEECH: "No speech"}
 
@@ -56,3 +63,37 @@ def conditions(inspection: Inspection) -> str:
     analysis = inspection.analysis
     weighting = describe_weighting(inspection.weighting)
     return f"Recipe {analysis.recipe.name}, {analysis.noise.describe()}, {weighting}"
+
+
+def frames_csv(inspection: Inspection) -> str:
+    """One row a frame. No heading starts with a name, so none is read as a formula."""
+    analysis, frames = inspection.analysis, inspection.analysis.frames
+    huber_weights = analysis.recipe.inlier_weights(frames)
+    columns = {
+        "time": analysis.times,
+        "level_db": frames.level_db,
+        "snr_db": frames.snr_db,
+        "weight": inspection.weighted.weights,
+        "speech": frames.speech,
+        "huber_weight": huber_weights,
+        "outlier": (huber_weights < 1).astype(np.float32),
+    }
+    for band, snr_db in enumerate(frames.band_snr_db.T[1:], start=1):
+        columns |= {f"band{band}_snr_db": snr_db, f"band{band}_weight": inspection.weighting(snr_db)}
+    for suffix, outcome in (("", inspection.weighted), ("_unweighted", inspection.unweighted)):
+        if outcome.sdr is not None:
+            columns[f"sdr{suffix}"] = outcome.sdr
+        for name, evidence, total in zip(
+            inspection.speakers, outcome.evidence.T, outcome.totals.T, strict=True
+        ):
+            columns |= {f"evidence{suffix}:{name}": evidence, f"total{suffix}:{name}": total}
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(columns)
+    formats = ["%.4f", *["%.6g"] * (len(columns) - 1)]  # times need their decimals even hours in
+    np.savetxt(text, np.column_stack(list(columns.values())) + 0.0, formats, ",")  # adding 0 turns -0 into 0
+    return text.getvalue()
+
+
+def save_frames_csv(inspection: Inspection, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(frames_csv(inspection).encode())
