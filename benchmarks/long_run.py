@@ -20,9 +20,9 @@ from threadpoolctl import threadpool_limits
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.engine import commands, events
+from spkid_gui.engine import events
 from spkid_gui.workspace import demo
-from tests.engine.rig import Rig
+from tests.engine.rig import Rig, call
 from tests.libraries import enrolled_library
 
 READINGS = 8
@@ -42,7 +42,7 @@ def megabytes(status, field):
 def live_figures(library, conversation, repeats):
     resident = []
     with Rig(library) as rig:
-        rig.settle().send(commands.StartListening())
+        rig.settle().send(call.start_listening())
         start = time.process_time()
         for done in range(1, repeats + 1):
             rig.hear(conversation)

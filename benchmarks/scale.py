@@ -18,8 +18,10 @@ import time
 from pathlib import Path
 
 from spkid_gui.cli import BLAS_THREAD_VARIABLES
-from spkid_gui.engine import commands, events
-from spkid_gui.engine.thread import CoreThread
+from spkid_gui.engine import events
+from spkid_gui.engine.core import Core
+from spkid_gui.engine.engine import Engine
+from spkid_gui.engine.settings import Settings
 from spkid_gui.paths import resource_path
 from spkid_gui.workspace import demo
 from tests.libraries import crowded_library
@@ -32,9 +34,9 @@ TAKE_SPEECH_SECONDS = 20
 
 class Client:
     def __init__(self, folder):
-        self.core = CoreThread(folder)
         self._waiting = []
-        self.core.start()
+        self.engine = Engine(folder, Settings(), self._waiting.append)
+        self.engine.start()
         (thread,) = (thread for thread in threading.enumerate() if thread.name == "spkid-core")
         self._clock = time.pthread_getcpuclockid(thread.ident)
 
@@ -45,9 +47,9 @@ class Client:
         while True:
             while not self._waiting:
                 time.sleep(1 / 30)
-                self._waiting = self.core.poll()
+                self.engine.poll()
             event = self._waiting.pop(0)
-            assert not isinstance(event, events.Failed | events.JobFailed), event
+            assert not isinstance(event, events.Failed) and getattr(event, "severity", "") != "error", event
             if isinstance(event, kind) and wanted(event):
                 return event
 
@@ -65,26 +67,26 @@ def engine_figures(folder):
     figures["models_ready_wall_ms"] = milliseconds_since(start)
 
     microphone.play(*[demo.conversation_path()] * 3)
-    client.core.send(commands.StartListening())
+    client.engine.send(Core.start_listening)
     client.next(events.Decided, lambda event: event.time >= 2)
     before = client.core_seconds()
     client.next(events.Decided, lambda event: event.time >= 2 + LISTENING_SECONDS)
     figures["core_thread_percent"] = round(100 * (client.core_seconds() - before) / LISTENING_SECONDS, 1)
 
-    client.core.send(commands.StopListening())
-    client.core.send(commands.StartRecording(speech_seconds=TAKE_SPEECH_SECONDS))
+    client.engine.send(Core.stop_listening)
+    client.engine.send(Core.start_recording, TAKE_SPEECH_SECONDS)
     take = client.next(events.Recorded).audio
     microphone.stop()
     start = time.perf_counter()
-    client.core.send(commands.RunJob(1, lambda workspace, _: workspace.add_takes("New", [(take, "take")])))
+    client.engine.run(lambda workspace, _: workspace.add_takes("New", [(take, "take")]))
     client.next(events.ModelsReady, lambda event: "New" in event.recognizer.voices)
     figures["new_speaker_ready_wall_ms"] = milliseconds_since(start)
 
     microphone.play(demo.conversation_path())  # the new models are used, so that their memory is counted
-    client.core.send(commands.StartListening())
+    client.engine.send(Core.start_listening)
     client.next(events.Decided, lambda event: event.decision.candidates)
     microphone.stop()
-    client.core.close()
+    client.engine.close()
     return figures | {"peak_mb": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)}
 
 

@@ -23,7 +23,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from spkid_gui.cli import BLAS_THREAD_VARIABLES
 from spkid_gui.paths import resource_path
 from spkid_gui.ui.app import make_application, open_window
-from spkid_gui.ui.shell.navigation import DESTINATIONS
+from spkid_gui.ui.shell.main_window import DESTINATIONS
 from tests.libraries import crowded_library
 from tests.ui.driving import private_microphone, wait, wait_until
 from tests.virtual_microphone import VirtualMicrophone

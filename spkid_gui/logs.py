@@ -1,5 +1,6 @@
 """The log of unexpected errors, and what the user is told of them."""
 
+import errno
 import logging
 from contextlib import closing, suppress
 from logging.handlers import RotatingFileHandler
@@ -8,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from spkid_gui.errors import SpkidError
+from spkid_gui.progress import Cancelled
 
 _MAX_BYTES = 1 << 20
 
@@ -17,9 +19,21 @@ def log_path() -> Path:
 
 
 def explain(error: BaseException) -> str:
-    """A sentence for the user. An error that was not meant for them is logged, with its traceback."""
-    if isinstance(error, SpkidError):
-        return str(error)
+    """Sentences for the user: the cause, and any notes on what had been done by then."""
+    return " ".join([_cause(error), *getattr(error, "__notes__", ())])
+
+
+def _cause(error: BaseException) -> str:
+    """An error that is a bug in spkid is logged, with its traceback."""
+    match error:
+        case SpkidError():
+            return str(error)
+        case Cancelled() | KeyboardInterrupt():
+            return "Cancelled."
+        case MemoryError() | OSError(errno=errno.ENOMEM):
+            return "The computer ran out of memory. Close other programs, or use a shorter recording."
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            return "The disk is full, so the output is incomplete. Free some space and try again."
     with suppress(OSError):  # a full disk must not hide the first error
         _log(error)
     return (

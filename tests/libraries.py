@@ -8,7 +8,8 @@ from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.storage.database import FILE_NAME
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake
-from spkid_gui.workspace.demo import demo_workspace
+from spkid_gui.workspace.demo import enrol_demo_voices, throwaway_library
+from spkid_gui.workspace.workspace import Workspace
 
 
 def enrolled_library(folder):
@@ -35,5 +36,6 @@ def crowded_library(folder, size):
 
 @cache
 def _demo_library():
-    with demo_workspace() as workspace:
-        return workspace.library.database.path.read_bytes()
+    with throwaway_library() as library:
+        enrol_demo_voices(Workspace(library))
+        return library.database.path.read_bytes()

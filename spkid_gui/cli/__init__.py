@@ -23,6 +23,7 @@ COMMANDS = {
     "list": ("list_speakers", "list the enrolled speakers"),
     "remove": ("remove", "delete speakers and their recordings"),
     "merge": ("merge", "join two speakers who are one person"),
+    "unmerge": ("unmerge", "undo a merge"),
     "export": ("export_speakers", "write speakers to a file"),
     "import": ("import_speakers", "add speakers from an exported file"),
     "lab": ("lab", "run an experiment and write its report"),
@@ -45,15 +46,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot encode
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:  # as in `spkid list | head`; keep the final flush from failing too
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except Exception as error:
-        warn(explain(error))
-        return 1
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        print(end="", flush=True)  # so that a failure to write the results is caught here
+        return status
+    except (Exception, KeyboardInterrupt) as error:
+        if not isinstance(error, BrokenPipeError):  # as in `spkid list | head`
+            warn(explain(error))
+        try:
+            print(end="", flush=True)
+        except OSError:  # keep Python's own last flush from failing too
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
 
 
 def _tune_process() -> None:

@@ -13,8 +13,8 @@ import av
 from spkid_gui import __version__
 from spkid_gui.audio.devices import list_devices, portaudio_version
 from spkid_gui.cli import options
-from spkid_gui.cli.output import count
 from spkid_gui.errors import SpkidError
+from spkid_gui.formats import counted
 from spkid_gui.logs import log_path
 from spkid_gui.paths import resource_path
 from spkid_gui.recipes.registry import RECIPES, load_recipe
@@ -64,7 +64,7 @@ def _devices() -> Iterator[str]:
         if not found:
             yield f"{kind}: none found"
         for device in found:
-            details = f"{count(device.channels, 'channel')}, {device.rate} Hz"
+            details = f"{counted(device.channels, 'channel')}, {device.rate} Hz"
             yield f"{kind}: {device.label}, {details}{', default' if device.is_default else ''}"
 
 
@@ -81,9 +81,12 @@ def _library(folder: Path) -> Iterator[str]:
         return
     speakers = Library(folder).speakers()
     takes, size = sum(speaker.take_count for speaker in speakers), (folder / FILE_NAME).stat().st_size
-    yield f"{count(len(speakers), 'speaker')}, {count(takes, 'take')}, {size / 1e6:.1f} MB"
+    yield f"{counted(len(speakers), 'speaker')}, {counted(takes, 'take')}, {size / 1e6:.1f} MB"
 
 
 def _backgrounds() -> Iterator[str]:
     for name in RECIPES:
-        yield load_recipe(name).key
+        try:
+            yield load_recipe(name).key
+        except SpkidError as error:
+            yield f"{name}: {error}"

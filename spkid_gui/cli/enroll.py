@@ -6,9 +6,10 @@ from pathlib import Path
 
 from spkid_gui.audio.files import AnyPath
 from spkid_gui.cli import options
-from spkid_gui.cli.output import ProgressBar, count, warn
+from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.corpus.folders import find_speaker_folders
 from spkid_gui.errors import SpkidError
+from spkid_gui.formats import counted
 from spkid_gui.progress import part_of, tracked
 from spkid_gui.storage.database import LibraryError
 from spkid_gui.workspace.enrolment import Enrolment
@@ -34,6 +35,7 @@ def run(arguments: Namespace) -> int:
         arguments.usage_error("give a name and at least one file, or else --folders")
     recordings = _by_folder(arguments.folders) if arguments.folders else {arguments.name: arguments.files}
     workspace = options.open_workspace(arguments)
+    _ = workspace.recipe  # so that one that cannot be loaded is refused before anything is stored
     with ProgressBar() as progress:
         enrolments = _store(workspace, recordings, arguments.track, progress)
         workspace.recognizer(part_of(progress, 0.2, 0.9))
@@ -85,7 +87,7 @@ def _report(workspace: Workspace, enrolment: Enrolment) -> None:
     if enrolment.multitrack:
         warn(options.OTHER_TRACKS)
     speaker = workspace.library.speaker(enrolment.speaker)
-    added, seconds = count(len(enrolment.added), "take"), speaker.speech_seconds
+    added, seconds = counted(len(enrolment.added), "take"), speaker.speech_seconds
     print(f"{speaker.name}: {added} added, {seconds:.0f} s of speech in all", flush=True)
     if seconds < SCANT_SPEECH_SECONDS:
         warn(f'"{speaker.name}" has only {seconds:.1f} s of speech, and may go unrecognised. Add more.')

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from spkid_gui.cli import options
-from spkid_gui.cli.output import ProgressBar, count
+from spkid_gui.cli.output import ProgressBar
 from spkid_gui.errors import SpkidError
-from spkid_gui.storage.archive import SUFFIX, export_speakers
-from spkid_gui.storage.library import Library
+from spkid_gui.storage.archive import SUFFIX
+from spkid_gui.workspace import edits
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,9 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.file.exists() and not arguments.overwrite:
         raise SpkidError(f"{arguments.file} exists. Choose another name, or add --overwrite.")
+    workspace = options.open_workspace(arguments)
     with ProgressBar() as progress:
-        names, _ = export_speakers(
-            Library(arguments.library), arguments.file, arguments.names or None, progress
-        )
-    print(f"Exported {count(len(names), 'speaker')} to {arguments.file}")
+        edit = edits.export_speakers(workspace, arguments.file, arguments.names or None, progress)
+    print(edit.message)
     return 0

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import get_args
 
 from spkid_gui.cli import options
-from spkid_gui.cli.output import ProgressBar, count
+from spkid_gui.cli.output import ProgressBar
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import part_of
-from spkid_gui.storage.archive import OnClash, import_speakers, preview_import
+from spkid_gui.storage.archive import OnClash, preview_import
+from spkid_gui.workspace import edits
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,11 +36,8 @@ def run(arguments: Namespace) -> int:
         )
     with ProgressBar() as progress:
         on_clash: OnClash = arguments.on_clash or "rename"
-        names = import_speakers(workspace.library, arguments.file, on_clash, part_of(progress, 0, 0.1))
+        edit = edits.import_speakers(workspace, arguments.file, on_clash, part_of(progress, 0, 0.1))
         progress.clear()
-        print(
-            ": ".join(filter(None, [f"Imported {count(len(names), 'speaker')}", ", ".join(names)])),
-            flush=True,
-        )
+        print(edit.message, flush=True)
         workspace.recognizer(part_of(progress, 0.1, 1))
     return 0

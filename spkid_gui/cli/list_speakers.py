@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 
 from spkid_gui.cli import options, results
 from spkid_gui.cli.output import warn
-from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
 
 # Names come last, since their width on screen varies with the script.
@@ -18,18 +17,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    library = Library(arguments.library)
-    speakers = library.speakers()
-    groups: dict[str, list[str]] = {}
-    for group, members in library.groups().items():
-        for member in members:
-            groups.setdefault(member, []).append(group)
+    contents = options.open_workspace(arguments).contents()
+    speakers = contents.speakers
     if not speakers:
         warn(results.NOBODY_ENROLLED)
     elif not arguments.json:
         print(_HEADING)
     for speaker in speakers:
-        print((_as_json if arguments.json else _as_row)(speaker, groups.get(speaker.name, [])))
+        print((_as_json if arguments.json else _as_row)(speaker, contents.groups_of(speaker.name)))
     return 0
 
 

@@ -3,17 +3,14 @@
 import json
 import time
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
+from contextlib import closing, suppress
 
-from spkid_gui.audio.microphone import Microphone
 from spkid_gui.cli import options, results
 from spkid_gui.cli.output import warn
 from spkid_gui.engine import events
-from spkid_gui.engine.live.capture import Capture, Sources
-from spkid_gui.engine.live.listener import Listener
+from spkid_gui.engine.core import STEP_SECONDS, Core
 from spkid_gui.engine.settings import Settings
 
-_POLL_SECONDS = 0.05
 _LONGEST_SECONDS = 366 * 24 * 3600
 
 
@@ -32,19 +29,14 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     recognizer = options.ready_recognizer(arguments)
-    settings, printer = Settings(caution=arguments.caution), _Printer(arguments.json)
-    capture, listener = Capture(Sources(), printer.show), Listener(recognizer.recipe, printer.show)
-    listener.use(recognizer, settings)
-    with Microphone(arguments.device) as microphone, suppress(KeyboardInterrupt):
-        capture.use(microphone)
-        warn(f'Listening to "{microphone.name}". Press Ctrl-C to stop.')
-        while listener.seconds < arguments.seconds:
-            time.sleep(_POLL_SECONDS)
-            block = capture.read()
-            if block.lost:
-                warn(f"Some sound was lost at {listener.seconds:.1f} s, because the computer fell behind.")
-                listener.interrupt(settings)
-            listener.push(block.audio, settings)
+    settings = Settings(caution=arguments.caution, input_device=arguments.device)
+    core = Core(settings, recognizer.recipe, _Printer(arguments.json).show)
+    with closing(core), suppress(KeyboardInterrupt):
+        core.use(recognizer)
+        core.start_listening()
+        while core.listener and core.listener.seconds < arguments.seconds:
+            time.sleep(STEP_SECONDS)
+            core.read_input()
     return 0
 
 
@@ -55,8 +47,12 @@ class _Printer:
         self._as_json = as_json
         self._shown: object = None
 
-    def show(self, event: events.Event) -> None:
+    def show(self, event: object) -> None:
         match event:
+            case events.ListeningStarted(source):
+                warn(f'Listening to "{source}". Press Ctrl-C to stop.')
+            case events.Overflowed(time):
+                warn(f"Some sound was lost at {time:.1f} s, because the computer fell behind.")
             case events.Notice(message):
                 warn(message)
             case events.Decided(time, decision) if self._as_json:

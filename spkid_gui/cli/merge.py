@@ -1,9 +1,12 @@
-"""Join two speakers who are one person: the first one's takes and groups go to the second."""
+"""Join two speakers who are one person: the first one's takes and groups go to the second.
+
+`spkid unmerge NAME` undoes it.
+"""
 
 from argparse import ArgumentParser, Namespace
 
 from spkid_gui.cli import options
-from spkid_gui.storage.library import Library
+from spkid_gui.workspace import edits
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,6 +16,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    Library(arguments.library).merge(arguments.name, arguments.into)
-    print(f"Merged {arguments.name} into {arguments.into}")
+    print(edits.merge(options.open_workspace(arguments), arguments.name, arguments.into).message)
     return 0

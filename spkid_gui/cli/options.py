@@ -96,18 +96,17 @@ def number_between(lowest: float, highest: float) -> Callable[[str], float]:
 
 
 def open_workspace(arguments: Namespace) -> Workspace:
-    return Workspace(Library(arguments.library), arguments.recipe, arguments.background)
+    recipe, background = getattr(arguments, "recipe", DEFAULT_RECIPE), getattr(arguments, "background", None)
+    return Workspace(Library(arguments.library), recipe, background, warn=warn)
 
 
 def open_recognizer(arguments: Namespace, progress: Progress) -> Recognizer:
     workspace = open_workspace(arguments)
-    if arguments.group is None:
-        return workspace.recognizer(progress)
-    groups = workspace.library.groups()
-    if (members := groups.get(clean_name(arguments.group))) is None:
+    group, groups = arguments.group, workspace.library.groups()
+    if group is not None and (group := clean_name(group, groups)) not in groups:
         advice = f"Choose from: {', '.join(groups)}." if groups else "Make one on the window's Speakers page."
-        raise SpkidError(f'There is no group called "{arguments.group}". {advice}')
-    return workspace.recognizer(progress).among(members)
+        raise SpkidError(f'There is no group called "{group}". {advice}')
+    return workspace.candidates(group, progress)
 
 
 def ready_recognizer(arguments: Namespace) -> Recognizer:

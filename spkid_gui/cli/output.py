@@ -11,14 +11,10 @@ def warn(message: str) -> None:
     print(f"spkid: {message}", file=sys.stderr)
 
 
-def explain(error: Exception) -> str:
+def explain(error: BaseException) -> str:
     from spkid_gui import logs  # only a run that fails pays for importing logging
 
     return logs.explain(error)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 class ProgressBar:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from spkid_gui.cli import options
-from spkid_gui.storage.library import Library
+from spkid_gui.workspace import edits
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,9 +12,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    library = Library(arguments.library)
-    # All are looked up first: with one name mistyped, nobody is removed.
-    for speaker in dict.fromkeys(map(library.speaker, arguments.names)):
-        library.remove_speaker(speaker.name)
-        print(f"Removed {speaker.name}")
+    print(edits.remove_speakers(options.open_workspace(arguments), arguments.names).message)
     return 0

@@ -9,10 +9,10 @@ from pathlib import Path
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.corpus.recordings import open_recording
-from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.turns import Turn, talk_times
-from spkid_gui.workspace import clips
+from spkid_gui.workspace.conversation.conversation import Conversation, Criteria
 from spkid_gui.workspace.conversation.exports import FORMATS
+from spkid_gui.workspace.conversation.recording import Recording
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,10 +23,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    recognizer = options.ready_recognizer(arguments)
     file = open_recording(arguments.file, arguments.track)
     with ProgressBar() as progress:
-        turns = diarise(recognizer, clips.watched_blocks(file, progress), caution=arguments.caution)
+        criteria = Criteria(options.open_recognizer(arguments, progress), None, arguments.caution)
+    with ProgressBar() as progress:
+        turns = Conversation.label(Recording(file), criteria, progress).turns
     options.report_reading(file)
     if not turns:
         warn(f"No voice was heard in {file.origin}.")

@@ -1,1 +1,1 @@
-"""What runs behind the window: the core thread, its commands and events, jobs and live input."""
+"""What runs behind the window, without Qt: the core thread with its live sound, and jobs."""

@@ -1,205 +1,277 @@
-"""The engine: commands and audio in, events out. It is synchronous, and knows nothing of Qt."""
+"""The engine: the settings, the library in use and its models, kept in step with the core thread."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import Any, assert_never
+from typing import Any, TypeAlias
 
-from spkid_gui.audio.devices import DeviceError, list_devices
 from spkid_gui.audio.files import AudioFile
-from spkid_gui.engine import commands, events
-from spkid_gui.engine.jobs import Job, Jobs, Watcher
-from spkid_gui.engine.live.activities import Activities
-from spkid_gui.engine.live.capture import Capture, Sources
-from spkid_gui.engine.live.player import Player
-from spkid_gui.engine.outbox import Outbox
-from spkid_gui.engine.roster import Roster
+from spkid_gui.dsp.units import Audio
+from spkid_gui.engine import events
+from spkid_gui.engine.core import Core
+from spkid_gui.engine.jobs import Job
 from spkid_gui.engine.settings import Settings
-from spkid_gui.logs import explain
+from spkid_gui.errors import SpkidError
+from spkid_gui.progress import Progress, silent
+from spkid_gui.recipes.registry import load_recipe
+from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.storage.library import Library
 from spkid_gui.workspace import demo
+from spkid_gui.workspace.workspace import Contents, Workspace
+
+Work: TypeAlias = Callable[[Workspace, Progress], Any]
+
+WATCH_SECONDS = 0.5
+"""How often to look for changes that other programs made."""
+
+CLOSE_SECONDS = 3.0
+"""How long closing waits for work to reach its next progress report, where it stops."""
 
 
 class Engine:
-    """Call `start`, then `handle` and `step` from one thread, then `close`. Any thread may `collect`.
+    """For the interface's thread, which it never keeps waiting. Events and answers come through `poll`."""
 
-    None of them raises: whatever goes wrong becomes a `Failed` event, and the rest goes on.
-    """
-
-    def __init__(
-        self,
-        library: Path | None,
-        settings: Settings,
-        sources: Sources | None = None,
-        wake: Callable[[], None] = lambda: None,
-    ) -> None:
-        """`wake` is called, from any thread, when a `step` is due at once."""
-        self._first_settings = settings
-        self._outbox = Outbox()
-        self._emit = emit = self._outbox.put
-        self._jobs = Jobs(wake)
-        self._requests: dict[int, Job] = {}
-        self._capture = Capture(sources or Sources(), emit)
-        self._player = Player(emit)
-        self._activities = Activities(self._capture, self._player, Settings(), emit)
-        self._roster = Roster(library, self._jobs, emit, on_change=self._update_candidates)
-        self._devices_listed = False
-        self._status: events.Status | None = None
+    def __init__(self, folder: Path | None, settings: Settings, announce: events.Emit) -> None:
+        self.settings, self.status, self.library = Settings(), events.Status(), Contents()
+        self.recognizer: Recognizer | None = None
+        """Of every speaker and guest. None until the first models are ready."""
+        self.candidates: Recognizer | None = None
+        """Of those who may be named. The same object for as long as they stay so."""
+        self._announce = announce
+        self._inbox: deque[Callable[[], object]] = deque()  # what other threads leave for `poll` to call
+        self._recipe = load_recipe()
+        self.core = Core(self.settings, self._recipe, self._emit)
+        self.send = self.core.send
+        # A plain thread, because QThread's stack on macOS is too small for BLAS.
+        self._thread = threading.Thread(target=self.core.run, name="spkid-core", daemon=True)
+        self._session = self._own_session = _Session(partial(Library, folder), self._warn)
+        self._demo = ExitStack()
+        self._jobs: list[Job] = []
+        self._building: Job | None = None
+        self._watching: Job | None = None
+        self._next_watch = 0.0
+        self._trouble: str | None = None
+        self._requests = count(1)
+        self.send(Core.find_devices, rescan=False)
+        self.configure(**vars(settings))
 
     @property
-    def idle(self) -> bool:
-        """Whether `step` has nothing to do but watch the library."""
-        return not (self._capture.source or self._player.playing or self._jobs)
+    def names(self) -> list[str]:
+        """Every enrolled speaker, then every guest."""
+        return [*(speaker.name for speaker in self.library.speakers), *self.library.guests]
+
+    @property
+    def in_demo(self) -> bool:
+        return self._session is not self._own_session
+
+    @property
+    def busy(self) -> bool:
+        return any(job not in (self._building, self._watching) for job in self._jobs)
+
+    @property
+    def saving(self) -> bool:
+        """Whether closing, or changing the library, would lose something."""
+        return self.status.recording or any(job.saves for job in self._jobs)
 
     def start(self) -> None:
-        self.handle(commands.Configure(self._first_settings))
+        self._thread.start()
+        self.poll()
 
-    def handle(self, command: commands.Command) -> None:
-        with self._reporting():
-            self._dispatch(command)
+    def poll(self) -> None:
+        """A job's changes to the library are announced before its ending."""
+        ended = [job for job in self._jobs if not job.thread.is_alive()]
+        while self._inbox:  # if a handler raises, the rest are still there for the next poll
+            self._inbox.popleft()()
+        self._follow_library()
+        for job in list(self._jobs):
+            if job in ended:
+                self._jobs.remove(job)
+                job.tell_ending()
+            else:
+                job.tell_progress()
 
-    def step(self) -> None:
-        """Take in what the input has heard, and pass on what playback, jobs and the library have done."""
-        for part in (self._activities, self._player, self._jobs, self._roster):
-            with self._reporting():
-                part.step()
-        if not self._devices_listed:  # after the library, so that its models load while PortAudio starts
-            self._devices_listed = True
-            with self._reporting():
-                self._emit(_devices_found(rescan=False))
+    def run(
+        self,
+        work: Work,
+        on_done: Callable[[Any], object] | None = None,
+        *,
+        on_failed: Callable[[str], object] | None = None,
+        on_progress: Progress = silent,
+        on_end: Callable[[], object] | None = None,
+        saves: bool = False,
+    ) -> Job:
+        """Run `work(workspace, progress)` on a thread of its own, in the library that is in use now."""
+        job = Job(on_done, on_failed or self.report_failure, on_progress, on_end, saves)
+        job.start(partial(self._session.run, self.settings, work))
+        self._jobs.append(job)
+        return job
 
-    def collect(self) -> list[events.Event]:
-        return self._outbox.collect()
+    def report_failure(self, message: str) -> None:
+        self._announce(events.Notice(message, "error"))
+
+    def configure(self, **changes: Any) -> None:
+        """Change some fields of the `Settings`. A recipe that cannot be loaded leaves the last in force."""
+        before, self.settings = self.settings, replace(self.settings, **changes)
+        if (self.settings.recipe, self.settings.background) != (before.recipe, before.background):
+            try:
+                self._recipe = load_recipe(self.settings.recipe, self.settings.background)
+                if self.library is self._session.contents:
+                    self._build_models()
+            except SpkidError as error:
+                self._emit(events.Notice(str(error), "error"))  # at the start, nobody listens yet
+                kept = {field: getattr(before, field) for field in ("recipe", "background", "weighting")}
+                self.settings = replace(self.settings, **kept)
+        self.send(Core.configure, self.settings, self._recipe)
+        if self.settings.group != before.group:
+            self._choose_candidates()
+        self._announce(events.Configured(self.settings))
+
+    def play(self, audio: Audio) -> int:
+        """Play aloud. Returns the request that `PlaybackMoved` and `PlaybackEnded` will carry."""
+        self.send(Core.play, audio, request := next(self._requests))
+        return request
+
+    def fetch_heard(
+        self,
+        on_audio: Callable[[Audio], object],
+        start: float | None = None,
+        end: float | None = None,
+        *,
+        as_take: bool = False,
+    ) -> None:
+        """What is still held of a stretch of live time. `as_take` leaves out added noise and playback."""
+        self.send(lambda core: self._inbox.append(partial(on_audio, core.heard(start, end, as_take))))
+
+    def start_demo(self) -> None:
+        """Change to a throw-away library of the demo voices, and listen to their conversation."""
+
+        def listen(recognizer: Recognizer) -> None:
+            if recognizer.recipe.key == self._recipe.key:  # else newer models are coming
+                self._adopt(recognizer)
+            if not self.status.source:  # else the user has started something meanwhile
+                self.send(Core.start_listening, AudioFile(demo.conversation_path()))
+
+        self.send(Core.stop)
+        if not self.in_demo:
+            library = self._demo.enter_context(demo.throwaway_library())
+            self._switch_to(_Session(lambda: library, self._warn))
+        self._demo.callback(self._learn(demo.enrol_demo_voices, listen).cancel)
+
+    def leave_demo(self) -> None:
+        if self.in_demo:
+            self._switch_to(self._own_session)
+            self._demo.close()
 
     def close(self) -> None:
-        for close in (self._activities.stop, self._player.stop, self._jobs.close, self._roster.close):
-            with self._reporting():
-                close()
+        """Stop every job, and close the devices."""
+        deadline = time.monotonic() + CLOSE_SECONDS
+        self.send(Core.close)
+        for job in self._jobs:
+            job.cancel()
+        for thread in [self._thread, *(job.thread for job in self._jobs)]:
+            if thread.is_alive():
+                thread.join(max(0.0, deadline - time.monotonic()))
+        self._jobs.clear()
+        self._demo.close()
 
-    @property
-    def _settings(self) -> Settings:
-        return self._activities.settings
+    def _emit(self, event: object) -> None:
+        """From any thread."""
+        self._inbox.append(partial(self._receive, event))
 
-    def _dispatch(self, command: commands.Command) -> None:
-        match command:
-            case commands.Configure(settings):
-                self._configure(settings)
-            case commands.FindDevices():
-                self._find_devices()
-            case commands.StartMetering():
-                self._activities.start_metering()
-            case commands.StopMetering():
-                self._activities.stop_metering()
-            case commands.StartListening(file):
-                self._listen(file)
-            case commands.StopListening():
-                self._activities.stop_listening()
-            case commands.StartRecording():
-                self._activities.start_recording(command)
-            case commands.StopRecording(keep):
-                self._activities.stop_recording(keep)
-            case commands.Play(audio, request):
-                self._player.play(audio, request, self._settings.output_device)
-            case commands.StopPlaying():
-                self._player.stop()
-            case commands.FetchHeard(request):
-                self._emit(events.HeardAudio(request, self._activities.heard(command)))
-            case commands.RunJob(request, work):
-                self._run_job(request, work)
-            case commands.CancelJob(request):
-                if job := self._requests.get(request):
-                    job.cancel()
-            case commands.StartDemo():
-                self._activities.stop()
-                self._roster.enter_demo(on_ready=self._play_demo)
-            case commands.LeaveDemo():
-                self._activities.stop()
-                self._roster.leave_demo()
-            case _:
-                assert_never(command)
+    def _warn(self, message: str) -> None:
+        self._emit(events.Notice(message))
 
-    def _configure(self, wanted: Settings) -> None:
-        before = self._settings
-        settings = replace(wanted, recipe=before.recipe, background=before.background)
-        if settings != wanted:
-            settings = replace(settings, weighting=before.weighting)
-            with self._reporting():
-                self._roster.use_recipe(wanted.recipe, wanted.background)
-                settings = wanted
-        self._activities.settings = settings
-        self._emit(events.Configured(settings))
-        if settings.group != before.group:
-            self._update_candidates()
-        if settings.input_device != before.input_device:
-            with self._activities.microphone_released():
-                pass
+    def _receive(self, event: object) -> None:
+        if isinstance(event, events.Status):
+            self.status = event
+        self._announce(event)
 
-    def _find_devices(self) -> None:
-        # PortAudio sees new devices only while no stream is open, but a take is worth more than they are.
-        with nullcontext() if self._activities.recording else self._activities.microphone_released():
-            self._emit(_devices_found(rescan=True))
+    def _switch_to(self, session: "_Session") -> None:
+        for job in self._jobs:
+            if job.saves or job in (self._building, self._watching):
+                job.cancel()
+                job.on_done, job.on_failed = None, self.report_failure  # or they would act on the new library
+        self._session, self._next_watch, self._trouble = session, 0.0, None
+        self.library, self.recognizer, self.candidates = Contents(), None, None
+        self.send(Core.forget)
+        self._announce(events.LibrarySwitched())
+        self._announce(events.LibraryChanged(self.library))
 
-    def _listen(self, file: AudioFile | None) -> None:
-        self._activities.start_listening(file, self._roster.candidates(self._settings.group))
+    def _follow_library(self) -> None:
+        if (contents := self._session.contents) and contents is not self.library:
+            self.library = contents
+            self._build_models()
+            self._announce(events.LibraryChanged(self.library))
+        if self._watching not in self._jobs and time.monotonic() > self._next_watch:
+            self._next_watch = time.monotonic() + WATCH_SECONDS
+            look = self._session.look
+            self._watching = self.run(lambda workspace, _: look(workspace), on_failed=self._report_trouble)
 
-    def _play_demo(self) -> None:
-        if not self._capture.source:  # else the user has started something meanwhile
-            self._listen(AudioFile(demo.conversation_path()))
+    def _report_trouble(self, message: str) -> None:
+        if message != self._trouble:
+            self._trouble = message
+            self._announce(events.Failed(message))
 
-    def _update_candidates(self) -> None:
-        self._activities.use(self._roster.candidates(self._settings.group))
+    def _build_models(self) -> None:
+        if self._building:
+            self._building.cancel()  # the models that it has finished are kept
+        self._building = self._learn(Workspace.recognizer, self._adopt)
 
-    def _run_job(self, request: int, work: commands.Work) -> None:
-        def end(event: events.JobEvent) -> None:
-            self._requests.pop(request, None)
-            self._emit(event)
-
-        def done(result: Any) -> None:
-            with self._reporting():
-                self._roster.refresh()  # first, so that the result is read against the library that it left
-            end(events.JobDone(request, result))
-
-        def progress(fraction: float, activity: str) -> None:
-            self._emit(events.JobProgress(request, fraction, activity))
-
-        watcher = Watcher(
-            progress,
-            done,
-            lambda message: end(events.JobFailed(request, message)),
-            lambda: end(events.JobCancelled(request)),
+    def _learn(self, work: Work, on_done: Callable[[Recognizer], object]) -> Job:
+        return self.run(
+            work,
+            on_done,
+            on_failed=lambda message: self._announce(events.Failed(message)),
+            on_progress=lambda fraction, activity: self._announce(events.ModelsProgress(fraction, activity)),
         )
+
+    def _adopt(self, recognizer: Recognizer) -> None:
+        self.recognizer = recognizer
+        self._choose_candidates()
+        self._announce(events.ModelsReady(recognizer))
+
+    def _choose_candidates(self) -> None:
+        if self.recognizer:
+            chosen, last = self.library.candidates(self.recognizer, self.settings.group), self.candidates
+            if last is None or (chosen.recipe, chosen.voices) != (last.recipe, last.voices):
+                self.candidates = chosen
+                self.send(Core.use, chosen)
+
+
+class _Session:
+    """One library and its guests. Only jobs open and read it, since another program may keep them waiting."""
+
+    def __init__(self, open_library: Callable[[], Library], warn: Callable[[str], object]) -> None:
+        self.contents: Contents | None = None
+        """As they were last seen. A new object after each change."""
+        self._open_library, self._warn = open_library, warn
+        self._workspace: Workspace | None = None
+        self._recipe: tuple[str, Path | None] | None = None
+        self._seen: object = None
+        self._lock = threading.Lock()
+
+    def run(self, settings: Settings, work: Work, progress: Progress) -> Any:
+        recipe = settings.recipe, settings.background
+        with self._lock:
+            if self._workspace is None:
+                self._workspace = Workspace(self._open_library(), *recipe, warn=self._warn)
+            elif recipe != self._recipe:
+                self._workspace = self._workspace.with_recipe(*recipe)
+            workspace, self._recipe = self._workspace, recipe
         try:
-            self._requests[request] = self._jobs.start(partial(work, self._roster.workspace), watcher)
-        except Exception as error:
-            watcher.on_failed(explain(error))
+            return work(workspace, progress)
+        finally:
+            with suppress(SpkidError):  # the job's own ending comes first, and the next look reports this
+                self.look(workspace)
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self._emit(events.Failed(explain(error)))
-        source = self._capture.source
-        status = events.Status(
-            source=source.name if source else None,
-            microphone_open=self._capture.is_microphone,
-            listening=self._activities.listening,
-            recording=self._activities.recording,
-            playing=self._player.playing,
-            demo=self._roster.in_demo,
-        )
-        if status != self._status:
-            self._status = status
-            self._emit(status)
-
-
-def _devices_found(rescan: bool) -> events.DevicesFound:
-    try:
-        devices = list_devices(rescan)
-    except DeviceError as error:
-        return events.DevicesFound(problem=str(error))
-    problem = (
-        None if devices.inputs else "No microphone was found. Plug one in and look again, or use a file."
-    )
-    return events.DevicesFound(devices.inputs, devices.outputs, problem)
+    def look(self, workspace: Workspace) -> None:
+        with self._lock:
+            state = workspace.library.revision(), [tuple(takes) for takes in workspace.guests.all().values()]
+            if state != self._seen:
+                self.contents, self._seen = workspace.contents(), state

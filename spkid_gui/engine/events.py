@@ -1,8 +1,8 @@
 """What the engine tells an interface. Live times are in seconds since listening began."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Literal, TypeAlias
 
 from spkid_gui.audio.devices import Device
 from spkid_gui.dsp.units import Array, Audio
@@ -11,7 +11,7 @@ from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Turn
-from spkid_gui.storage.records import Speaker
+from spkid_gui.workspace.workspace import Contents
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class DevicesFound:
 
 @dataclass(frozen=True)
 class Status:
-    """What the engine is doing. Sent at the start, and whenever it changes."""
+    """What the core thread is doing. Sent at the start, and whenever it changes."""
 
     source: str | None = None
     """The name of the open microphone or file."""
@@ -39,7 +39,6 @@ class Status:
     listening: bool = False
     recording: bool = False
     playing: bool = False
-    demo: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,14 +59,15 @@ class Overflowed:
 
 @dataclass(frozen=True)
 class Notice:
-    """Something the user should know, while the work goes on."""
+    """Something the user should know. Listening, recording and learning go on."""
 
     message: str
+    severity: Literal["warning", "error"] = "warning"
 
 
 @dataclass(frozen=True)
 class Failed:
-    """Something stopped. The message names the cause and what to do."""
+    """Listening, recording, playing or learning stopped. The message names the cause and what to do."""
 
     message: str
 
@@ -80,8 +80,13 @@ class ListeningStarted:
 
 
 @dataclass(frozen=True)
+class ListeningForgotten:
+    """What was heard is no longer held, as it belongs with a library that is no longer in use."""
+
+
+@dataclass(frozen=True)
 class PlotData:
-    """New frames, one value each. The only event that is dropped if the interface falls behind."""
+    """New frames, one value each."""
 
     start: float
     hop_seconds: float
@@ -106,13 +111,6 @@ class TurnsChanged:
 
     first: int
     turns: tuple[Turn, ...]
-
-
-@dataclass(frozen=True)
-class HeardAudio:
-    request: int
-    audio: Audio
-    """Empty if that stretch is no longer held."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +140,7 @@ class PlaybackMoved:
 
 @dataclass(frozen=True)
 class PlaybackEnded:
-    """Follows every `Play`, however it ends."""
+    """Follows every `play`, however it ends."""
 
     request: int
 
@@ -151,9 +149,7 @@ class PlaybackEnded:
 class LibraryChanged:
     """Sent at the start and after any change, whoever made it. `ModelsReady` follows."""
 
-    speakers: tuple[Speaker, ...]
-    groups: Mapping[str, list[str]]
-    guests: tuple[str, ...]
+    contents: Contents
 
 
 @dataclass(frozen=True)
@@ -171,52 +167,9 @@ class ModelsReady:
 
 
 @dataclass(frozen=True)
-class JobProgress:
-    request: int
-    fraction: float
-    activity: str
+class LibrarySwitched:
+    """The demo began or ended. Whatever refers to speakers or takes must be dropped: ids repeat."""
 
 
-@dataclass(frozen=True)
-class JobDone:
-    request: int
-    result: Any
-
-
-@dataclass(frozen=True)
-class JobFailed:
-    request: int
-    message: str
-
-
-@dataclass(frozen=True)
-class JobCancelled:
-    request: int
-
-
-JobEvent: TypeAlias = JobProgress | JobDone | JobFailed | JobCancelled
-
-Event: TypeAlias = (
-    Configured
-    | DevicesFound
-    | Status
-    | Level
-    | Overflowed
-    | Notice
-    | Failed
-    | ListeningStarted
-    | PlotData
-    | Decided
-    | TurnsChanged
-    | HeardAudio
-    | RecordingProgress
-    | Recorded
-    | PlaybackMoved
-    | PlaybackEnded
-    | LibraryChanged
-    | ModelsProgress
-    | ModelsReady
-    | JobEvent
-)
-
-Emit: TypeAlias = Callable[[Event], None]
+Emit: TypeAlias = Callable[[object], None]
+"""Takes any of the events above."""

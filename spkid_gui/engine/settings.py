@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recipes.registry import DEFAULT_RECIPE
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
 from spkid_gui.workspace.noises import NoiseKind
 
@@ -18,7 +19,7 @@ class AddedNoise:
 
 @dataclass(frozen=True)
 class Settings:
-    recipe: str = "robust"
+    recipe: str = DEFAULT_RECIPE
     background: Path | None = None
     """A folder of the user's own background models, or None for the bundled ones."""
     weighting: Weighting | None = None

@@ -12,7 +12,7 @@ from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.storage import flac, manifest
 from spkid_gui.storage.library import MAX_PICTURE_BYTES
-from spkid_gui.storage.manifest import SpeakerEntry, TakeEntry
+from spkid_gui.storage.manifest import Entry
 from spkid_gui.storage.records import StoredSpeaker, StoredTake
 
 MAX_BYTES = 8 * 2**30
@@ -29,7 +29,6 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowE
 class ArchiveReader:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(path)
-        self._seconds: dict[TakeEntry, float] = {}
         with self._explained():
             if not self._path.is_file():
                 raise self._refusal("there is no such file. Check its name and folder")
@@ -48,34 +47,25 @@ class ArchiveReader:
         self._zip.close()
 
     def verify(self, progress: Progress) -> None:
-        """Decode every take and compare it with its digest."""
-        takes = [take for speaker in self.speakers for take in speaker.takes]
+        """Decode every take, compare it with its digest, and note its length."""
+        takes = [take for speaker in self.speakers for take in speaker["takes"]]
         total = 0.0
         for take in tracked(takes, progress, "Checking the file"):
             with self._explained():
-                audio = flac.decode(self._read(take.file, _MAX_TAKE_BYTES), take.digest)
-            self._seconds[take] = len(audio) / RATE
-            total += self._seconds[take]
-            if total > MAX_HOURS * 3600:
+                audio = flac.decode(self._read(take["file"], _MAX_TAKE_BYTES), take["digest"])
+            take["seconds"] = len(audio) / RATE
+            take["speech_seconds"] = min(take["speech_seconds"], take["seconds"])
+            if (total := total + take["seconds"]) > MAX_HOURS * 3600:
                 raise self._refusal(f"it is over {LIMITS}")
 
-    def stored(self, speaker: SpeakerEntry) -> StoredSpeaker:
+    def stored(self, speaker: Entry) -> StoredSpeaker:
         """A speaker of a verified archive. Each take is read when it is asked for."""
-        picture = self._read(speaker.picture, MAX_PICTURE_BYTES) if speaker.picture else None
-        return StoredSpeaker(speaker.name, map(self._stored_take, speaker.takes), picture, speaker.groups)
+        picture = self._read(speaker["picture"], MAX_PICTURE_BYTES) if speaker["picture"] else None
+        return StoredSpeaker(speaker["name"], map(self._take, speaker["takes"]), picture, speaker["groups"])
 
-    def _stored_take(self, take: TakeEntry) -> StoredTake:
-        seconds = self._seconds[take]
-        return StoredTake(
-            id=None,
-            label=take.label,
-            added=take.added,
-            seconds=seconds,
-            speech_seconds=min(take.speech_seconds, seconds),
-            snr_db=take.snr_db,
-            digest=take.digest,
-            flac=self._read(take.file, _MAX_TAKE_BYTES),
-        )
+    def _take(self, take: Entry) -> StoredTake:
+        fields = {field: value for field, value in take.items() if field != "file"}
+        return StoredTake(id=None, flac=self._read(take["file"], _MAX_TAKE_BYTES), **fields)
 
     def _read(self, name: str, max_bytes: int) -> bytes:
         with self._explained():

@@ -50,6 +50,11 @@ class Library:
         with self.database.reading() as connection:
             return rows.takes(connection, rows.speaker_id(connection, name))
 
+    def take_ids(self, name: str) -> list[int]:
+        """Empty if nobody has that name."""
+        with self.database.reading() as connection:
+            return [take.id for take in rows.takes(connection, rows.find_speaker(connection, name) or 0)]
+
     def audio(self, take_id: int) -> Audio:
         """Raises `LibraryDamaged` if this take cannot be read, which says nothing of the others."""
         with self.database.reading() as connection:
@@ -100,28 +105,29 @@ class Library:
         with self.database.reading() as connection:
             return merges.undoable(connection)
 
-    def remove_speaker(self, name: str) -> Removal:
-        """Erase a speaker from the file."""
+    def remove_speaker(self, *names: str) -> Removal:
+        """Erase speakers from the file: all of them or, if one is not enrolled, none."""
         with self.database.erasing() as connection:
-            return _remove_speaker(connection, rows.speaker_id(connection, name))
+            return _remove_speakers(connection, [rows.speaker_id(connection, name) for name in names])
 
     def remove_take(self, take_id: int) -> Removal:
         """Erase a take from the file, and with their last take the speaker."""
         with self.database.erasing() as connection:
             speaker = _owner(connection, take_id)
             if speaker.take_count == 1:
-                return _remove_speaker(connection, speaker.id)
+                return _remove_speakers(connection, [speaker.id])
             stored = StoredSpeaker(speaker.name, tuple(rows.stored_takes(connection, "id = ?", take_id)))
             rows.delete_take(connection, take_id)
             rows.mark_takes_changed(connection, speaker.id)
-            return Removal(speaker.id, stored, merges.erase_spent(connection))
+            return Removal({speaker.id: stored}, merges.erase_spent(connection))
 
     def restore(self, removal: Removal) -> None:
         """Undo a removal."""
         with self.database.writing() as connection:
-            if not rows.speakers(connection, "speakers.id = ?", removal.speaker_id):
-                rows.recreate_speaker(connection, removal.speaker.name, removal.speaker_id)
-            rows.add_to_speaker(connection, removal.speaker_id, removal.speaker)
+            for speaker, stored in removal.speakers.items():
+                if not rows.speakers(connection, "speakers.id = ?", speaker):
+                    rows.recreate_speaker(connection, stored.name, speaker)
+                rows.add_to_speaker(connection, speaker, stored)
             merges.keep(connection, *removal.merges)
 
     def picture(self, name: str) -> bytes | None:
@@ -188,10 +194,11 @@ def _owner(connection: Connection, take_id: int) -> Speaker:
     raise SpkidError("That take has been removed from the library. Choose another.")
 
 
-def _remove_speaker(connection: Connection, speaker: int) -> Removal:
-    stored = rows.stored_speaker(connection, speaker)
-    rows.delete_speaker(connection, speaker)
-    return Removal(speaker, stored, merges.erase_spent(connection))
+def _remove_speakers(connection: Connection, speakers: list[int]) -> Removal:
+    stored = {speaker: rows.stored_speaker(connection, speaker) for speaker in speakers}
+    for speaker in stored:
+        rows.delete_speaker(connection, speaker)
+    return Removal(stored, merges.erase_spent(connection))
 
 
 def _delete_groups(connection: Connection, *groups: str | None) -> None:

@@ -2,10 +2,10 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 from spkid_gui.errors import SpkidError
+from spkid_gui.storage.records import StoredTake
 from spkid_gui.storage.text import clean_label, stored_name
 
 FILE_NAME = "manifest.json"
@@ -13,91 +13,65 @@ FORMAT = "spkid-voices"
 VERSION = 1
 MAX_BYTES = 16 * 2**20
 
-_LAST_DATE = 2**35  # in the year 3058
+Entry: TypeAlias = dict[str, Any]
+"""A speaker or a take, with the fields below."""
 
-Value = TypeVar("Value")
+# A field holds text that passes a function, a number in a range, or a list of something.
+_TAKE = {
+    "file": str,
+    "label": clean_label,
+    "added": (0, 2**35),  # until the year 3058
+    "speech_seconds": (0, math.inf),
+    "snr_db": (-1000, 1000),
+    "digest": str,
+}
+_SPEAKER = {"name": stored_name, "picture": str, "groups": [stored_name], "takes": [_TAKE]}
 
 
 class NewerVersion(Exception):
     """The manifest is in a format that came after this release."""
 
 
-@dataclass(frozen=True)
-class TakeEntry:
-    file: str
-    label: str
-    added: float
-    speech_seconds: float
-    snr_db: float
-    digest: str
+def serialise(speakers: list[Entry]) -> bytes:
+    return json.dumps(
+        {"format": FORMAT, "version": VERSION, "speakers": speakers}, ensure_ascii=False
+    ).encode()
 
 
-@dataclass(frozen=True)
-class SpeakerEntry:
-    name: str
-    picture: str | None
-    groups: tuple[str, ...]
-    takes: tuple[TakeEntry, ...]
+def take_entry(file: str, take: StoredTake) -> Entry:
+    return {field: file if field == "file" else getattr(take, field) for field in _TAKE}
 
 
-def serialise(speakers: list[SpeakerEntry]) -> bytes:
-    manifest = {"format": FORMAT, "version": VERSION, "speakers": [asdict(entry) for entry in speakers]}
-    return json.dumps(manifest, ensure_ascii=False).encode()
-
-
-def parse(text: bytes) -> list[SpeakerEntry]:
+def parse(text: bytes) -> list[Entry]:
     """The speakers, or a `ValueError` that says what is wrong, or `NewerVersion`."""
     try:
         manifest = json.loads(text)
-        if _field(manifest, "format", str) != FORMAT:
+        if _checked(manifest, {"format": str})["format"] != FORMAT:
             raise ValueError("it is another program's file")
-        if _field(manifest, "version", int) > VERSION:
+        if _checked(manifest.get("version"), (-math.inf, math.inf), "version") > VERSION:
             raise NewerVersion
-        speakers = [_speaker(entry) for entry in _field(manifest, "speakers", list)]
+        speakers = _checked(manifest.get("speakers"), [_SPEAKER], "speakers")
     except (RecursionError, OverflowError, SpkidError) as error:
         raise ValueError("its list of speakers is not valid") from error
-    files = [take.file for speaker in speakers for take in speaker.takes]
-    files += [speaker.picture for speaker in speakers if speaker.picture]
-    if len({speaker.name for speaker in speakers}) < len(speakers) or len(set(files)) < len(files):
+    if not all(speaker["takes"] for speaker in speakers):
+        raise ValueError("a speaker has no takes")
+    files = [take["file"] for speaker in speakers for take in speaker["takes"]]
+    files += [speaker["picture"] for speaker in speakers if speaker["picture"]]
+    if len({speaker["name"] for speaker in speakers}) < len(speakers) or len(set(files)) < len(files):
         raise ValueError("it lists a speaker or a file twice")
     return speakers
 
 
-def _speaker(entry: Any) -> SpeakerEntry:
-    takes = tuple(_take(take) for take in _field(entry, "takes", list))
-    if not takes:
-        raise ValueError("a speaker has no takes")
-    return SpeakerEntry(
-        name=stored_name(_field(entry, "name", str)),
-        picture=None if entry.get("picture") is None else _field(entry, "picture", str),
-        groups=tuple(stored_name(_typed(group, "groups", str)) for group in _field(entry, "groups", list)),
-        takes=takes,
-    )
-
-
-def _take(entry: Any) -> TakeEntry:
-    return TakeEntry(
-        file=_field(entry, "file", str),
-        label=clean_label(_field(entry, "label", str)),
-        added=_number(entry, "added", 0, _LAST_DATE),
-        speech_seconds=_number(entry, "speech_seconds", 0, math.inf),
-        snr_db=_number(entry, "snr_db", -1000, 1000),
-        digest=_field(entry, "digest", str),
-    )
-
-
-def _number(entry: dict[str, Any], key: str, lowest: float, highest: float) -> float:
-    value = entry.get(key)
-    if not isinstance(value, int | float) or not lowest <= value < highest:
-        raise ValueError(f'"{key}" is missing or wrong')
-    return float(value)
-
-
-def _field(entry: Any, key: str, kind: type[Value]) -> Value:
-    return _typed(entry.get(key) if isinstance(entry, dict) else None, key, kind)
-
-
-def _typed(value: Any, key: str, kind: type[Value]) -> Value:
-    if not isinstance(value, kind):
-        raise ValueError(f'"{key}" is missing or wrong')
-    return value
+def _checked(value: Any, shape: Any, key: str = "format") -> Any:
+    match value, shape:
+        case None, _ if key == "picture":
+            return None
+        case dict(), dict():
+            return {field: _checked(value.get(field), inner, field) for field, inner in shape.items()}
+        case list(), list([inner]):
+            return [_checked(item, inner, key) for item in value]
+        case int() | float(), tuple([lowest, highest]) if lowest <= value < highest:
+            return float(value)
+        case str(), _ if callable(shape):
+            return shape(value)
+    raise ValueError(f'"{key}" is missing or wrong')

@@ -51,8 +51,7 @@ class StoredTake(NamedTuple):
     flac: bytes
 
 
-@dataclass(frozen=True)
-class StoredSpeaker:
+class StoredSpeaker(NamedTuple):
     """All that is kept of a speaker, on its way into or out of a library."""
 
     name: str
@@ -76,6 +75,6 @@ class MergeRecord(NamedTuple):
 class Removal(NamedTuple):
     """The only copy of what was removed. `Library.restore` puts it back; dropping it makes it final."""
 
-    speaker_id: int
-    speaker: StoredSpeaker
+    speakers: dict[int, StoredSpeaker]
+    """By id."""
     merges: tuple[MergeRecord, ...]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from itertools import count
 
 from spkid_gui.errors import SpkidError
 
@@ -41,6 +42,12 @@ def stored_name(name: str) -> str:
     if _STRANGER.fullmatch(name):
         raise SpkidError(f'"{name}" is what spkid calls a stranger. Choose another name.')
     return name
+
+
+def numbered_name(name: str, taken: Container[str]) -> str:
+    """The first of "Ada (2)", "Ada (3)" and so on that is not `taken`."""
+    numbered = (f"{name[: MAX_NAME_LENGTH - 8].rstrip()} ({number})" for number in count(2))
+    return next(free for free in numbered if free not in taken)
 
 
 def clean_label(label: str) -> str:

@@ -9,8 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from spkid_gui.engine.commands import StartDemo
-from spkid_gui.engine.thread import CoreThread
 from spkid_gui.errors import SpkidError
 from spkid_gui.logs import explain
 from spkid_gui.ui.bridge import Bridge
@@ -40,11 +38,11 @@ def open_window(
     settings = load_settings(preferences)
     if recipe and recipe != settings.recipe:
         settings = replace(settings, recipe=recipe, weighting=None)
-    core = CoreThread(library, settings)
-    window = MainWindow(Bridge(core, settings), preferences)
+    bridge = Bridge(library, settings)
+    window = MainWindow(bridge, preferences)
     if demo:
-        core.send(StartDemo())  # before the start, so that the user's library is never opened
-    core.start()
+        bridge.start_demo()  # before the start, so that the user's library is never opened
+    bridge.start()
     return window
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVarTuple
 
 from PySide6.QtCore import QSettings
 
@@ -10,6 +10,10 @@ from spkid_gui.dsp.units import Audio
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.widgets.notices import Notices
+from spkid_gui.workspace.edits import Edit
+from spkid_gui.workspace.workspace import Workspace
+
+Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,32 @@ class Context:
     pictures: Pictures
     show_page: Callable[[str], Any]
     """Go to the page with this name, in lower case, and return it."""
+    start_demo: Callable[[], object]
+
+    def apply(
+        self,
+        edit: Callable[[Workspace, *Arguments], Edit],
+        *arguments: *Arguments,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Make one of the workspace's `edits` in a job, and report it."""
+
+        def done(made: Edit) -> None:
+            self.report(made)
+            then()
+
+        self.bridge.run(lambda workspace, _: edit(workspace, *arguments), done, saves=True)
+
+    def report(self, edit: Edit, also_undo: Callable[[], object] | None = None) -> None:
+        """Say what was done, and offer to undo it."""
+
+        def undo() -> None:
+            if take_back := edit.undo:
+                self.bridge.run(lambda *_: take_back(), saves=True)
+            if also_undo:
+                also_undo()
+
+        self.notices.post(edit.message, "good", undo=undo if edit.undo or also_undo else None)
 
     def inspect(self, audio: Audio, title: str, speaker: str | None = None) -> None:
         """Open `audio` in the Inspector, with who truly speaks if that is known."""

@@ -36,8 +36,8 @@ class Pictures(QObject):
             self._wanted.append(name)
         return self._pixmaps.get(name or "")
 
-    def _on_library(self, library: events.LibraryChanged) -> None:
-        self._unread = {speaker.name for speaker in library.speakers}
+    def _on_library(self, event: events.LibraryChanged) -> None:
+        self._unread = {speaker.name for speaker in event.contents.speakers}
         self._pixmaps = {name: pixmap for name, pixmap in self._pixmaps.items() if name in self._unread}
 
     def _fetch(self) -> None:

@@ -40,6 +40,7 @@ class Speakers:
         self._workspace = Workspace(
             Library(library), recipe, None if background is None else _expanded(background)
         )
+        _ = self._workspace.recipe  # so that one that cannot be loaded is refused here
         self._blas = ThreadpoolController()  # one thread while we work, and the caller's choice otherwise
 
     @property

@@ -26,12 +26,3 @@ def enrol_demo_voices(workspace: Workspace, progress: Progress = silent) -> Reco
     for folder in sorted(resource_path("demo", "enroll").iterdir()):
         workspace.add_files(folder.name, [folder], part_of(progress, 0, 0))
     return workspace.recognizer(progress)
-
-
-@contextmanager
-def demo_workspace(progress: Progress = silent) -> Iterator[Workspace]:
-    """A throw-away workspace with the demo voices enrolled."""
-    with throwaway_library() as library:
-        workspace = Workspace(library)
-        enrol_demo_voices(workspace, progress)
-        yield workspace

@@ -1,19 +1,25 @@
-"""Turning recordings and files into takes, with an account of what was left out."""
+"""Turning recordings into takes, with an account of what was stored and what was left out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from spkid_gui.audio.files import STANDARD_INPUT, AnyPath, AudioFile, AudioFileError
-from spkid_gui.corpus.folders import find_audio
-from spkid_gui.corpus.recordings import open_recording
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
+from spkid_gui.formats import counted
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS
+from spkid_gui.storage.database import LibraryError
+from spkid_gui.storage.flac import MAX_SAMPLES
+from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake, Take
 from spkid_gui.workspace.clips import blocks_of, summarise
+from spkid_gui.workspace.guests import Guests
+
+Source: TypeAlias = AudioFile | tuple[Audio, str]
+"""A file, or audio with its label."""
 
 _BATCH_SAMPLES = 120 * RATE
 _CAUSES_SHOWN = 5
@@ -26,78 +32,73 @@ class Enrolment:
     notes: tuple[str, ...]
     """Sentences on what was skipped, damaged or there already, and on the choice of a track."""
     failures: tuple[str, ...]
-    """Sentences on the files that could not be read."""
-    multitrack: tuple[AudioFile, ...] = ()
+    """Sentences on the recordings that could not be read."""
+    multitrack: tuple[AudioFile, ...]
     """The files in which one of several sound tracks was chosen."""
 
 
-Store: TypeAlias = Callable[[str, Sequence[NewTake]], list[Take]]
-"""Keeps takes under a name, and returns those that were new."""
+def enrol(
+    store: Library | Guests, speaker: str, sources: Sequence[Source], progress: Progress, notes: list[str]
+) -> Enrolment:
+    """Store takes a batch at a time, so that memory stays flat. Raises a `SpkidError` if none is usable.
+
+    Whatever stops it midway is raised with a sentence on how many takes were stored.
+    """
+    added: list[Take] = []
+    failures: list[str] = []
+    batch: list[NewTake] = []
+    usable, had = 0, len(store.take_ids(speaker))
+    try:
+        for source in tracked(sources, progress, f"Reading the recordings of {speaker}"):
+            if take := _take_from(source, notes, failures):
+                batch.append(take)
+                usable += 1
+            if sum(len(take.audio) for take in batch) > _BATCH_SAMPLES:
+                added, batch = added + store.add_takes(speaker, batch), []
+        added += store.add_takes(speaker, batch)
+    except LibraryError as error:
+        raise type(error)(f"{error} {_stored_so_far(speaker, len(added))}") from error
+    except BaseException as error:  # Ctrl-C can strike between a commit and its return, so count afresh
+        error.add_note(_stored_so_far(speaker, len(store.take_ids(speaker)) - had))
+        raise
+    if not usable:
+        causes = [*failures, *notes] or ["There are no recordings there."]
+        if len(causes) > _CAUSES_SHOWN:
+            causes[_CAUSES_SHOWN - 1 :] = [f"And {len(causes) - _CAUSES_SHOWN + 1} more."]
+        advice = [] if failures else ["Use a recording in which they speak."]
+        raise SpkidError(" ".join([_stored_so_far(speaker, 0), *causes, *advice]))
+    if repeated := usable - len(added):
+        subject = "One recording was" if repeated == 1 else f"{repeated} recordings were"
+        notes.append(f'{subject} already among the takes of "{speaker}", and not added again.')
+    multitrack = tuple(file for file in sources if isinstance(file, AudioFile) and file.track_note)
+    return Enrolment(speaker, tuple(added), tuple(notes), tuple(failures), multitrack)
 
 
-class Intake:
-    """Gathers one speaker's takes, and stores them a batch at a time so that memory stays flat."""
-
-    def __init__(self, speaker: str, store: Store) -> None:
-        self._speaker = speaker
-        self._store = store
-        self._batch: list[NewTake] = []
-        self._offered = 0
-        self._added: list[Take] = []
-        self._notes: list[str] = []
-        self._failures: list[str] = []
-        self._multitrack: list[AudioFile] = []
-
-    def add(self, audio: Audio, label: str, origin: AnyPath | None = None) -> None:
+def _take_from(source: Source, notes: list[str], failures: list[str]) -> NewTake | None:
+    """None if it is unusable. Adds to `notes` and `failures`."""
+    origin = source.origin if isinstance(source, AudioFile) else source[1]
+    try:
+        audio, label = (source.read(), source.name) if isinstance(source, AudioFile) else source
+        if isinstance(source, AudioFile):
+            notes += filter(None, [*source.warnings, source.track_note])
+        if len(audio) > MAX_SAMPLES:
+            raise SpkidError(f"Cannot use {origin}: it is over an hour long. Split it into shorter takes.")
         # Always the default recipe: a take's figures are stored once, and must hold for every recipe.
         summary = summarise(load_recipe(), blocks_of(audio))
-        if summary.speech_seconds < FAINTEST_SPEECH_SECONDS:
-            self._notes.append(f"Skipped {origin or label}: no voice was heard in it.")
-            return
-        self._batch.append(NewTake(audio, label, summary.speech_seconds, summary.frames.speech_snr_db))
-        if sum(len(take.audio) for take in self._batch) > _BATCH_SAMPLES:
-            self._store_batch()
+        if summary.speech_seconds >= FAINTEST_SPEECH_SECONDS:
+            return NewTake(audio, label, summary.speech_seconds, summary.frames.speech_snr_db)
+        notes.append(f"Skipped {origin}: no voice was heard in it.")
+    except SpkidError as error:
+        failures.append(str(error))
+    except MemoryError:
+        failures.append(f"Cannot read {origin}: the computer ran out of memory. Split it into shorter files.")
+    return None
 
-    def add_files(self, paths: Iterable[AnyPath], progress: Progress, track: int | None = None) -> None:
-        files: list[AnyPath] = []
-        for path in paths:
-            found = find_audio(path)
-            files += [path] if path == STANDARD_INPUT else found.files
-            self._notes += map(str, found.skipped)
-        for path in tracked(files, progress, f"Reading the recordings of {self._speaker}"):
-            file = open_recording(path, track)
-            try:
-                self.add(file.read(), file.name, file.origin)
-                self._notes += file.warnings
-                if file.track_note:
-                    self._notes.append(file.track_note)
-                    self._multitrack.append(file)
-            except AudioFileError as error:
-                self._failures.append(str(error))
 
-    def finish(self) -> Enrolment:
-        """Raises a `SpkidError` if nothing was usable."""
-        self._store_batch()
-        if not self._offered:
-            causes = [*self._failures, *self._notes] or ["There are no recordings there."]
-            if len(causes) > _CAUSES_SHOWN:
-                causes[_CAUSES_SHOWN - 1 :] = [f"And {len(causes) - _CAUSES_SHOWN + 1} more."]
-            advice = [] if self._failures else ["Use a recording in which they speak."]
-            raise SpkidError(" ".join([f'Nothing was added for "{self._speaker}".', *causes, *advice]))
-        if repeated := self._offered - len(self._added):
-            subject = "One recording was" if repeated == 1 else f"{repeated} recordings were"
-            self._notes.append(
-                f'{subject} already among the takes of "{self._speaker}", and not added again.'
-            )
-        return Enrolment(
-            self._speaker,
-            tuple(self._added),
-            tuple(self._notes),
-            tuple(self._failures),
-            tuple(self._multitrack),
-        )
-
-    def _store_batch(self) -> None:
-        batch, self._batch = self._batch, []
-        self._added += self._store(self._speaker, batch)
-        self._offered += len(batch)
+def _stored_so_far(speaker: str, takes: int) -> str:
+    if takes <= 0:
+        return f'Nothing was added for "{speaker}".'
+    return (
+        f'By then "{speaker}" had gained {counted(takes, "take")}. '
+        "Add the same recordings again to finish: none is stored twice."
+    )

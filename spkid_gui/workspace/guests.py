@@ -2,27 +2,25 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 
 import numpy as np
 
-from spkid_gui.dsp.units import RATE
-from spkid_gui.errors import SpkidError
+from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.storage.records import NewTake, Take
+from spkid_gui.storage.text import numbered_name
 
 
 class Guests:
-    """Safe from any thread. Their takes have negative ids, which the library's never have."""
+    """Stands in for the `Library`, from any thread. Takes have negative ids, which the library's never do."""
 
     def __init__(self) -> None:
         self._takes: dict[int, tuple[str, NewTake]] = {}
         self._ids = count(-1, -1)
         self._lock = threading.RLock()
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(self.all())
+        self.naming = threading.RLock()
+        """Held while names are compared with the library's, and while a guest moves there."""
 
     def all(self) -> dict[str, dict[int, NewTake]]:
         """Each guest's takes, by id."""
@@ -32,18 +30,18 @@ class Guests:
                 guests.setdefault(name, {})[take_id] = take
         return guests
 
-    def takes(self, name: str) -> list[NewTake]:
-        if name not in (guests := self.all()):
-            raise SpkidError(f'"{name}" is not a guest any more. Enrol them again.')
-        return list(guests[name].values())
+    def take_ids(self, name: str) -> list[int]:
+        return list(self.all().get(name, ()))
+
+    def audio(self, take_id: int) -> Audio:
+        return self._takes[take_id][1].audio
 
     def add_takes(self, name: str, takes: Sequence[NewTake]) -> list[Take]:
         """Returns those that the guest did not have already."""
         added = []
         with self._lock:
             for take in takes:
-                held = self.all().get(name, {}).values()
-                if not any(np.array_equal(take.audio, other.audio) for other in held):
+                if not any(np.array_equal(take.audio, self.audio(held)) for held in self.take_ids(name)):
                     take_id, seconds = next(self._ids), len(take.audio) / RATE
                     self._takes[take_id] = name, take
                     added.append(
@@ -59,3 +57,13 @@ class Guests:
         """Forget one guest, or all."""
         with self._lock:
             self._takes = {key: held for key, held in self._takes.items() if name not in (None, held[0])}
+
+    def give_way_to(self, enrolled: Collection[str]) -> dict[str, str]:
+        """Rename the guests whose names `enrolled` speakers now have. Returns the new names by the old."""
+        renamed = {}
+        with self._lock:
+            for name, takes in self.all().items():
+                if name in enrolled:
+                    renamed[name] = numbered_name(name, {*enrolled, *self.all()})
+                    self._takes |= {take_id: (renamed[name], take) for take_id, take in takes.items()}
+        return renamed

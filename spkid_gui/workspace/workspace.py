@@ -1,12 +1,16 @@
 """A library, a recipe and the models that they give: what the window, command line and Python share."""
 
 import threading
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-from spkid_gui.audio.files import AnyPath
+from spkid_gui.audio.files import STANDARD_INPUT, AnyPath
+from spkid_gui.corpus.folders import find_audio
+from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, silent, tracked
@@ -14,13 +18,33 @@ from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recipes.registry import DEFAULT_RECIPE, load_recipe
 from spkid_gui.recognition.consistency import TakeWarning, check_takes
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.storage.database import LibraryDamaged
 from spkid_gui.storage.library import Library
+from spkid_gui.storage.records import Speaker
 from spkid_gui.storage.text import clean_name
-from spkid_gui.workspace.enrolment import Enrolment, Intake
+from spkid_gui.workspace.enrolment import Enrolment, enrol
 from spkid_gui.workspace.guests import Guests
-from spkid_gui.workspace.voices import Voices
+from spkid_gui.workspace.models import SpeakerModels
 
 _CHECKED_AT_ONCE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """Who is in a workspace at one moment."""
+
+    speakers: tuple[Speaker, ...] = ()
+    guests: tuple[str, ...] = ()
+    groups: Mapping[str, list[str]] = field(default_factory=dict)
+    merges: Mapping[str, list[str]] = field(default_factory=dict)
+
+    def groups_of(self, name: str) -> list[str]:
+        return [group for group, members in self.groups.items() if name in members]
+
+    def candidates(self, everybody: Recognizer, group: str | None) -> Recognizer:
+        """Those who may be named: a group's members, and guests. With no such group, everybody."""
+        members = self.groups.get(group or "")
+        return everybody if members is None else everybody.among([*members, *self.guests])
 
 
 class Workspace:
@@ -32,76 +56,105 @@ class Workspace:
         recipe: str = DEFAULT_RECIPE,
         background: Path | None = None,
         guests: Guests | None = None,
+        warn: Callable[[str], object] = warnings.warn,
     ) -> None:
+        """`warn` is told of trouble that does not stop the work, such as a damaged take."""
         self.library = library
         self.guests = guests or Guests()
-        self.recipe: Recipe = load_recipe(recipe, background)
-        self._voices = Voices(library, self.guests, self.recipe)
-        self._recognizer = Recognizer(self.recipe, {})
+        self.warn = warn
+        self._chosen = recipe, background
+        self._recognizer: Recognizer | None = None
         self._building = threading.Lock()
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        """Loaded when first needed, which listing and editing the speakers never do."""
+        return load_recipe(*self._chosen)
+
+    @cached_property
+    def _models(self) -> SpeakerModels:
+        return SpeakerModels(self.library, self.guests, self.recipe, self.warn)
 
     def with_recipe(self, recipe: str, background: Path | None = None) -> "Workspace":
         """The same speakers and guests under another recipe."""
-        return Workspace(self.library, recipe, background, self.guests)
+        return Workspace(self.library, recipe, background, self.guests, self.warn)
+
+    def contents(self) -> Contents:
+        library = self.library
+        return Contents(tuple(library.speakers()), self.guest_names(), library.groups(), library.merges())
+
+    def guest_names(self) -> tuple[str, ...]:
+        """Any program may give a speaker the name of a guest. The guest then gets another."""
+        with self.guests.naming:
+            enrolled = {speaker.name for speaker in self.library.speakers()} if self.guests.all() else set()
+            for old, new in self.guests.give_way_to(enrolled).items():
+                self.warn(f'A speaker is now enrolled as "{old}", so the guest of that name is "{new}".')
+            return tuple(self.guests.all())
 
     def recognizer(self, progress: Progress = silent) -> Recognizer:
         """Of every speaker and guest as they are now. The same object for as long as they stay so."""
         while not self._building.acquire(timeout=0.05):
             progress(0, "Waiting for the speakers' models")
         try:
-            if (voices := self._voices.current(progress)) != self._recognizer.voices:
+            self.guest_names()
+            voices = self._models.current(progress)
+            if self._recognizer is None or voices != self._recognizer.voices:
                 self._recognizer = Recognizer(self.recipe, voices)
             return self._recognizer
         finally:
             self._building.release()
 
-    def add_takes(self, name: str, recordings: Iterable[tuple[Audio, str]], guest: bool = False) -> Enrolment:
+    def candidates(self, group: str | None, progress: Progress = silent) -> Recognizer:
+        return self.contents().candidates(self.recognizer(progress), group)
+
+    def add_takes(self, name: str, recordings: Sequence[tuple[Audio, str]], guest: bool = False) -> Enrolment:
         """Add labelled recordings to a speaker, new or not. Those of a guest stay in memory."""
-        intake = self._intake(name, guest)
-        for audio, label in recordings:
-            intake.add(audio, label)
-        return intake.finish()
+        name = self._spelt(name)
+        if guest and self.library.take_ids(name):
+            raise SpkidError(f'"{name}" is already enrolled. Give the guest another name.')
+        return enrol(self.guests if guest else self._store_of(name), name, recordings, silent, [])
 
     def add_files(
         self, name: str, paths: Iterable[AnyPath], progress: Progress = silent, track: int | None = None
     ) -> Enrolment:
         """The same for files and folders. One that cannot be read does not stop the rest."""
-        intake = self._intake(name, guest=False)
-        intake.add_files(paths, progress, track)
-        return intake.finish()
-
-    def take_warnings(self, enrolment: Enrolment, progress: Progress = silent) -> list[TakeWarning]:
-        """What is doubtful in the takes just added: another's voice, two voices, or a second name."""
-        recognizer, readers = self.recognizer(progress), self._readers(enrolment.speaker)
-        new = {take.id: (place, take.label) for place, take in enumerate(enrolment.added)}
-        earlier = [read for take_id, read in readers.items() if take_id not in new]
-        due = [take_id for take_id in new if take_id in readers]
-        warnings = []
-        for start in tracked(range(0, len(due), _CHECKED_AT_ONCE), progress, "Checking the takes"):
-            batch = due[start : start + _CHECKED_AT_ONCE]
-            added = [(readers[take_id](), new[take_id][1]) for take_id in batch]
-            for warning in check_takes(recognizer, enrolment.speaker, added, (read() for read in earlier)):
-                place = None if warning.take is None else new[batch[warning.take]][0]
-                warnings.append(replace(warning, take=place))
-            earlier += [readers[take_id] for take_id in batch]
-        return warnings
+        name, files, skipped = self._spelt(name), [], []
+        for path in paths:
+            found = find_audio(path)
+            files += [
+                open_recording(file, track) for file in ([path] if path == STANDARD_INPUT else found.files)
+            ]
+            skipped += [str(entry) for entry in found.skipped]
+        return enrol(self._store_of(name), name, files, progress, skipped)
 
     def undo(self, enrolment: Enrolment) -> None:
         for take in enrolment.added:
             (self.guests if take.id < 0 else self.library).remove_take(take.id)
 
-    def keep_guest(self, name: str) -> None:
-        self.library.add_takes(name, self.guests.takes(name))
-        self.guests.forget(name)
+    def take_warnings(self, enrolment: Enrolment, progress: Progress = silent) -> list[TakeWarning]:
+        """What is doubtful in the takes just added: another's voice, two voices, or a second name."""
+        recognizer, store = self.recognizer(progress), self._store_of(enrolment.speaker)
+        held = store.take_ids(enrolment.speaker)
+        places = {take.id: place for place, take in enumerate(enrolment.added)}
+        earlier, due = [one for one in held if one not in places], [one for one in held if one in places]
+        doubts = []
+        for start in tracked(range(0, len(due), _CHECKED_AT_ONCE), progress, "Checking the takes"):
+            batch = due[start : start + _CHECKED_AT_ONCE]
+            added = [(store.audio(one), enrolment.added[places[one]].label) for one in batch]
+            for doubt in check_takes(recognizer, enrolment.speaker, added, _readable(store, earlier)):
+                doubts.append(doubt if doubt.take is None else replace(doubt, take=places[batch[doubt.take]]))
+            earlier += batch
+        return doubts
 
-    def _readers(self, name: str) -> dict[int, Callable[[], Audio]]:
-        """For the id of each of a speaker's or guest's takes, a way to get its audio."""
-        if takes := self.guests.all().get(name):
-            return {take_id: take.audio.view for take_id, take in takes.items()}
-        return {take.id: partial(self.library.audio, take.id) for take in self.library.takes(name)}
+    def _spelt(self, name: str) -> str:
+        """A name as it is stored, or will be."""
+        return clean_name(name, [name] if self.library.take_ids(name) else ())
 
-    def _intake(self, name: str, guest: bool) -> Intake:
-        name = clean_name(name)
-        if guest and any(speaker.name == name for speaker in self.library.speakers()):
-            raise SpkidError(f'"{name}" is already enrolled. Give the guest another name.')
-        return Intake(name, (self.guests if guest or name in self.guests.names else self.library).add_takes)
+    def _store_of(self, name: str) -> Library | Guests:
+        return self.guests if name in self.guest_names() else self.library
+
+
+def _readable(store: Library | Guests, take_ids: Iterable[int]) -> Iterator[Audio]:
+    for take_id in take_ids:
+        with suppress(LibraryDamaged):
+            yield store.audio(take_id)

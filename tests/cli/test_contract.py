@@ -12,6 +12,7 @@ import soundfile
 from spkid_gui.audio.files import read_audio
 from spkid_gui.cli import COMMANDS
 from spkid_gui.dsp.units import RATE
+from spkid_gui.logs import log_path
 from spkid_gui.storage.library import Library
 from tests.cli.running import run_spkid
 from tests.libraries import enrolled_library
@@ -119,9 +120,35 @@ def test_one_folder_that_fails_does_not_stop_the_others(demo, tmp_path):
     assert names() == [*demo.names, "Cy"]
 
 
-def test_merge(demo):
+def test_merge_and_unmerge(demo):
     assert run_spkid("merge", demo.bo, demo.ada).status == 0
     assert [(row["speaker"], row["takes"]) for row in run_spkid("list", "--json").rows] == [(demo.ada, 6)]
+    mistyped = run_spkid("unmerge", "Nobody")
+    assert mistyped.status == 1 and demo.bo in mistyped.err
+    assert run_spkid("unmerge", demo.bo).status == 0
+    assert [row["takes"] for row in run_spkid("list", "--json").rows] == [3, 3]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["list", "identify", "timeline"])
+def test_a_full_disk_under_standard_output_is_named(demo, command):
+    files = [] if command == "list" else demo.clips(demo.ada)[:1]
+    with Path("/dev/full").open("w") as full:
+        run = subprocess.run([*SPKID, command, *files], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode == 1
+    assert ["The disk is full" in line for line in run.stderr.splitlines()] == [True]
+
+
+@pytest.mark.parametrize("command", [["identify"], ["enroll", "Cy"], ["timeline"]])
+def test_running_out_of_memory_is_not_called_a_bug(demo, monkeypatch, command):
+    monkeypatch.setattr("spkid_gui.recipes.recipe.FrameStream.push", lambda *_, **__: bytearray(2**62))
+    run = run_spkid(*command, demo.clips(demo.ada)[0])
+    assert run.status == 1 and "ran out of memory" in run.out + run.err and not log_path().exists()
+
+
+def test_timeline_needs_nobody_enrolled(demo, tmp_path):
+    run = run_spkid("timeline", demo.clips(demo.ada)[0], "--library", tmp_path / "empty")
+    assert (run.status, run.err) == (0, "") and "unknown" in run.out
 
 
 def test_export_overwrites_nothing_and_import_shows_clashes_first(demo, tmp_path):

@@ -7,7 +7,7 @@ import signal, sys, time
 import numpy as np
 from spkid_gui.cli import main
 from spkid_gui.workspace import demo
-from spkid_gui.engine import jobs
+from spkid_gui.engine import engine
 
 def never_reports(workspace, progress):
     matrix = np.ones((1500, 1500), np.float32)
@@ -18,7 +18,7 @@ def never_reports(workspace, progress):
     while True:
         matrix @ matrix
 
-demo.enrol_demo_voices, jobs.CLOSE_SECONDS = never_reports, 0.1
+demo.enrol_demo_voices, engine.CLOSE_SECONDS = never_reports, 0.1
 sys.exit(main(["--demo"]))
 """
 

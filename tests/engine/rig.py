@@ -2,9 +2,9 @@
 
 import time
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
+from operator import methodcaller
 
 import numpy as np
 
@@ -12,12 +12,30 @@ from spkid_gui.audio.conversion import NO_AUDIO
 from spkid_gui.audio.files import read_audio
 from spkid_gui.audio.sources import Block, FileSource, Source
 from spkid_gui.dsp.units import RATE
-from spkid_gui.engine import commands, events
+from spkid_gui.engine import events
 from spkid_gui.engine.engine import Engine
-from spkid_gui.engine.live.capture import Sources
 from spkid_gui.engine.settings import Settings
 
 PATIENCE_SECONDS = 120
+
+
+class _Calls:
+    def __getattr__(self, method):
+        return partial(methodcaller, method)
+
+
+call = _Calls()
+"""`call.start_listening(path)` is that call on the core, for `Rig.send`."""
+
+
+@dataclass
+class Outcome:
+    """All that a job told."""
+
+    progress: list = field(default_factory=list)
+    results: list = field(default_factory=list)
+    failure: str | None = None
+    ended: bool = False
 
 
 class ScriptedMicrophone(Source):
@@ -41,10 +59,10 @@ class Rig:
     def __init__(self, library, settings=None, real_devices=False):
         self.microphones = []
         self.events = []
-        self._requests = count(1)
-        sources = Sources(self._open_microphone, partial(FileSource, paced=False))
-        self.engine = Engine(library, settings or Settings(), None if real_devices else sources)
-        self.engine.start()
+        self.engine = Engine(library, settings or Settings(), lambda event: self.events.append(event))
+        if not real_devices:
+            self.engine.core.open_microphone = self._open_microphone
+            self.engine.core.open_file = partial(FileSource, paced=False)
         self.step()
 
     def __enter__(self):
@@ -52,14 +70,15 @@ class Rig:
 
     def __exit__(self, *_):
         self.engine.close()
+        self.engine.core.step()
 
     @property
     def status(self):
-        return self.last(events.Status)
+        return self.engine.status
 
     @property
     def settings(self):
-        return self.last(events.Configured).settings
+        return self.engine.settings
 
     @property
     def turns(self):
@@ -74,17 +93,24 @@ class Rig:
     def last(self, kind):
         return self.all(kind)[-1]
 
-    def send(self, *sent):
-        for command in sent:
-            self.engine.handle(command)
-        self.events += self.engine.collect()
+    def send(self, *calls):
+        for one in calls:
+            self.engine.send(one)
+        self.step()
 
     def configure(self, **changes):
-        self.send(commands.Configure(replace(self.settings, **changes)))
+        self.engine.configure(**changes)
+        self.step()
 
     def step(self):
-        self.engine.step()
-        self.events += self.engine.collect()
+        self.engine.core.step()
+        self.engine.poll()
+
+    def heard(self, *stretch, as_take=False):
+        answers = []
+        self.engine.fetch_heard(answers.append, *stretch, as_take=as_take)
+        self.step()
+        return answers[0]
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -98,30 +124,37 @@ class Rig:
 
         def ready():
             kinds = events.LibraryChanged, events.ModelsProgress, events.ModelsReady
-            latest = self.all(kinds)[-1]
+            latest = (self.all(kinds) or [None])[-1]
             return isinstance(latest, events.ModelsReady) and (
                 latest.recognizer.recipe.name == self.settings.recipe
             )
 
         self.until(ready)
+        self.step()
         return self
 
-    def start_job(self, work):
-        request = next(self._requests)
-        self.send(commands.RunJob(request, work))
-        return request
+    def start_job(self, work, saves=False):
+        outcome = Outcome()
+        outcome.job = self.engine.run(
+            work,
+            outcome.results.append,
+            on_failed=partial(setattr, outcome, "failure"),
+            on_progress=lambda *report: outcome.progress.append(report),
+            on_end=partial(setattr, outcome, "ended", True),
+            saves=saves,
+        )
+        return outcome
 
-    def ending(self, request):
-        endings = events.JobDone, events.JobFailed, events.JobCancelled
-        self.until(lambda: any(event.request == request for event in self.all(endings)))
-        return next(event for event in self.all(endings) if event.request == request)
+    def ending(self, outcome):
+        self.until(lambda: outcome.ended)
+        return outcome
 
     def run(self, work):
         """The result of a job that is expected to succeed, once its changes have their models."""
-        ending = self.ending(self.start_job(work))
-        assert isinstance(ending, events.JobDone), ending
+        outcome = self.ending(self.start_job(work))
+        assert outcome.results, outcome.failure
         self.settle()
-        return ending.result
+        return outcome.results[0]
 
     def hear(self, *sounds):
         """Files or arrays into the microphone, for as long as it stays open."""

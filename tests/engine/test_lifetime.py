@@ -7,10 +7,11 @@ import tracemalloc
 from itertools import cycle, islice
 
 from spkid_gui.audio.files import AudioFile, read_audio
-from spkid_gui.engine import commands, events
-from spkid_gui.engine.thread import CoreThread
+from spkid_gui.engine import events
+from spkid_gui.engine.engine import Engine
+from spkid_gui.engine.settings import Settings
 from spkid_gui.storage.library import Library
-from tests.engine.rig import Rig, hush
+from tests.engine.rig import Rig, call, hush
 
 
 def sound_server_streams():
@@ -23,15 +24,15 @@ def test_two_hundred_starts_stops_and_switches_leak_no_thread_or_stream(
 ):
     threads, streams = set(threading.enumerate()), sound_server_streams()
     actions = [
-        commands.StartListening(),
-        commands.StartRecording(),
-        commands.Play(hush(5)),
-        commands.StartListening(AudioFile(demo.conversation)),
-        commands.StartMetering(),
-        commands.FindDevices(),
-        commands.StopMetering(),
-        commands.StopPlaying(),
-        commands.StopListening(),
+        call.start_listening(),
+        call.start_recording(),
+        call.play(hush(5), 1),
+        call.start_listening(AudioFile(demo.conversation)),
+        call.set_metering(True),
+        call.find_devices(),
+        call.set_metering(False),
+        call.stop_playing(),
+        call.stop_listening(),
     ]
     with Rig(library_folder, real_devices=True) as rig:
         for action in islice(cycle(actions), 200):
@@ -46,7 +47,7 @@ def test_two_hundred_starts_stops_and_switches_leak_no_thread_or_stream(
 def test_listening_holds_no_more_after_a_minute_more(rig, demo):
     """`benchmarks.long_run` does this for two hours."""
     speech = read_audio(demo.takes(demo.ada)[0])
-    rig.send(commands.StartListening())
+    rig.send(call.start_listening())
 
     def held_after(repeats):
         for _ in range(repeats):
@@ -71,20 +72,20 @@ def test_closing_stops_a_job_and_the_microphone(library_folder, virtual_micropho
         while True:
             progress(0, "Waiting")
 
-    core = CoreThread(library_folder)
-    core.start()
-    core.send(commands.StartListening())
-    core.send(commands.RunJob(1, endless))
+    engine = Engine(library_folder, Settings(), lambda event: None)
+    engine.start()
+    engine.send(call.start_listening())
+    engine.run(endless)
     assert started.wait(60)
-    core.close()
+    engine.close()
     assert set(threading.enumerate()) <= threads
     assert sound_server_streams() == streams
 
 
 def test_a_take_that_was_sent_just_before_closing_is_stored(tmp_path, demo):
     audio = read_audio(demo.clips(demo.ada)[0])
-    core = CoreThread(tmp_path)
-    core.start()
-    core.send(commands.RunJob(1, lambda workspace, _: workspace.add_takes("Ada", [(audio, "take")])))
-    core.close()
+    engine = Engine(tmp_path, Settings(), lambda event: None)
+    engine.start()
+    engine.run(lambda workspace, _: workspace.add_takes("Ada", [(audio, "take")]), saves=True)
+    engine.close()
     assert Library(tmp_path).speaker("Ada").take_count == 1

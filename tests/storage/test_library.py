@@ -128,7 +128,8 @@ class TestRemoval:
         library.set_picture(name, picture)
         library.save_group("Room", [name, "Bo"])
         before = bytes_in(library.folder)
-        takes = library.remove_speaker(name).speaker.takes
+        (removed,) = library.remove_speaker(name).speakers.values()
+        takes = removed.takes
 
         traces = [name.encode(), *(one.digest.encode() for one in takes)]
         for blob in (model, picture, *(one.flac for one in takes)):

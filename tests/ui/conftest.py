@@ -55,6 +55,7 @@ def launch(qtbot, library_folder, preferences):
 
     yield launch_window
     for window in windows:
+        window.context.bridge.close()  # first, or unsaved work would keep the window open
         window.close()
         window.deleteLater()
     for _ in range(2):  # a deletion may ask for others

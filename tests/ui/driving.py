@@ -53,6 +53,12 @@ def settle(qtbot, window, speakers=None):
     qtbot.waitUntil(settled, timeout=PATIENCE)
 
 
+def close(qtbot, window):
+    """Closing waits for whatever is being saved."""
+    window.close()
+    qtbot.waitUntil(window.isHidden, timeout=PATIENCE)
+
+
 def button(parent, name):
     """The visible button that says `name`."""
     found = [

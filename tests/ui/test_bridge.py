@@ -1,10 +1,9 @@
 import threading
 import time
 
-from spkid_gui.engine import events
 from spkid_gui.ui.widgets.job_progress import JobProgress
 from spkid_gui.ui.widgets.layout import add
-from tests.ui.driving import PATIENCE, click, settle, wait_for_words
+from tests.ui.driving import click, close, settle, wait_for_words
 
 
 def endless(workspace, progress):
@@ -46,20 +45,22 @@ def test_only_the_latest_job_answers(qtbot, window):
     assert answers == [2]
 
 
+def test_a_job_that_saves_is_not_pushed_aside_by_the_next(qtbot, window):
+    bar, answers = job_bar(window), []
+    bar.run("Importing", endless, saves=True)
+    bar.run("Exporting", lambda *_: "exported", answers.append, saves=True)
+    wait_for_words(qtbot, window, "Wait for the work in hand")
+    wait_for_words(qtbot, window, "Counting sheep")
+    click(bar, "Cancel")
+    wait_for_words(qtbot, window, "Cancelled.")
+    assert not answers and not bar.running
+
+
 def test_an_unexpected_error_is_shown_and_the_window_goes_on(qtbot, window):
     window.context.bridge.run(lambda *_: 1 / 0)
     wait_for_words(qtbot, window, "ZeroDivisionError")
     window.context.bridge.run(lambda *_: "Still here.", window.context.notices.post)
     wait_for_words(qtbot, window, "Still here.")
-
-
-def test_late_answers_do_not_pull_a_setting_back(qtbot, window):
-    bridge, seen = window.context.bridge, []
-    bridge.on(events.Configured, window, lambda event: seen.append(event.settings.caution))
-    for caution in (0.1, 0.2, 0.3):
-        bridge.configure(caution=caution)
-    qtbot.waitUntil(lambda: len(seen) > 1, timeout=PATIENCE)
-    assert seen[1:] == [0.3]
 
 
 def test_closing_in_the_middle_of_everything_leaves_no_thread(qtbot, virtual_microphone, launch, demo):
@@ -72,5 +73,5 @@ def test_closing_in_the_middle_of_everything_leaves_no_thread(qtbot, virtual_mic
     window.context.enrol("Ada")
     window.stack.currentWidget().add_files(demo.takes(demo.ada))
     wait_for_words(qtbot, window, "Microphone on")
-    window.close()
+    close(qtbot, window)
     assert set(threading.enumerate()) <= before

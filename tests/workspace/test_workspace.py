@@ -7,14 +7,16 @@ from hypothesis import strategies as st
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
-from spkid_gui.progress import Cancelled
+from spkid_gui.logs import explain
+from spkid_gui.progress import Cancelled, silent
 from spkid_gui.recognition.consistency import Doubt
 from spkid_gui.storage.database import LibraryError
 from spkid_gui.storage.library import Library
-from spkid_gui.workspace import voices
-from spkid_gui.workspace.voices import fair_share
+from spkid_gui.workspace import edits, models
+from spkid_gui.workspace.models import fair_share
 from spkid_gui.workspace.workspace import Workspace
 from tests.engine.rig import hush
+from tests.storage.takes import damage
 
 
 @pytest.fixture
@@ -26,7 +28,9 @@ def workspace(library_folder):
 def enrolled(workspace, monkeypatch):
     """The takes of each model that is made from now on."""
     calls, enrol = [], workspace.recipe.enrol
-    monkeypatch.setattr(workspace.recipe, "enrol", lambda takes, *_: calls.append(takes) or enrol(takes))
+    monkeypatch.setattr(
+        type(workspace.recipe), "enrol", lambda _, takes, *__: calls.append(takes) or enrol(takes)
+    )
     return calls
 
 
@@ -106,8 +110,8 @@ def test_guests_stay_off_the_disk_until_they_are_kept(workspace, demo):
     workspace.undo(workspace.add_takes("Cy", clips[2:]))
     assert "Cy" in workspace.with_recipe("robust").recognizer().speakers
     assert file.read_bytes() == before
-    workspace.keep_guest("Cy")
-    assert (workspace.guests.names, workspace.library.speaker("Cy").take_count) == ((), 2)
+    edits.keep_guest(workspace, "Cy")
+    assert (workspace.guest_names(), workspace.library.speaker("Cy").take_count) == ((), 2)
 
 
 def test_a_forgotten_guest_is_gone_and_cannot_take_a_speakers_name(workspace, demo):
@@ -120,6 +124,55 @@ def test_a_forgotten_guest_is_gone_and_cannot_take_a_speakers_name(workspace, de
     assert workspace.recognizer().speakers == demo.names
 
 
+@pytest.mark.parametrize("taken_by", ["renaming", "importing"])
+def test_a_guest_gives_way_to_a_speaker_who_gets_their_name(workspace, demo, tmp_path, taken_by):
+    clips, library = labelled(demo.clips(demo.stranger)[:2]), workspace.library
+    if taken_by == "importing":
+        library.rename(demo.bo, "Cy")
+        edits.export_speakers(workspace, tmp_path / "cy.spkid", ["Cy"], silent)
+        library.remove_speaker("Cy")
+    workspace.add_takes("Cy", clips[:1], guest=True)
+    if taken_by == "importing":
+        edits.import_speakers(workspace, tmp_path / "cy.spkid", "rename", silent)
+    else:
+        library.rename(demo.bo, "Cy")
+    with pytest.warns(UserWarning, match="the guest of that name"):
+        workspace.add_takes("Cy", clips[1:])
+    assert library.speaker("Cy").take_count == 4
+    assert [len(takes) for takes in workspace.guests.all().values()] == [1]
+    assert workspace.recognizer().speakers == (demo.ada, "Cy", "Cy (2)")
+
+
+def test_a_damaged_take_costs_only_that_take(workspace, demo):
+    for take_id in [workspace.library.take_ids(demo.ada)[0], *workspace.library.take_ids(demo.bo)]:
+        damage(workspace.library, take_id)
+    with pytest.warns(UserWarning) as caught:
+        assert workspace.with_recipe("snr-gmm").recognizer().speakers == (demo.ada,)
+    assert f'"1.opus" of {demo.ada} is damaged' in str(caught[0].message)
+    assert f"{demo.bo} has no take that can be read" in str(caught[-1].message)
+    with pytest.warns(UserWarning, match="is damaged"):
+        enrolment = workspace.add_files(demo.ada, demo.clips(demo.ada)[:1])
+        assert workspace.take_warnings(enrolment) == []
+
+
+@pytest.mark.parametrize("trouble", [LibraryError("The disk is full."), KeyboardInterrupt(), Cancelled()])
+def test_an_enrolment_that_is_stopped_says_how_much_was_stored(workspace, demo, monkeypatch, trouble):
+    add_takes = workspace.library.add_takes
+
+    def store_until_trouble(name, takes):
+        if len(workspace.library.take_ids(name)) == 2:
+            if isinstance(trouble, KeyboardInterrupt):  # which strikes as the commit returns
+                add_takes(name, takes)
+            raise trouble
+        return add_takes(name, takes)
+
+    monkeypatch.setattr("spkid_gui.workspace.enrolment._BATCH_SAMPLES", 0)
+    monkeypatch.setattr(workspace.library, "add_takes", store_until_trouble)
+    with pytest.raises(type(trouble)) as caught:
+        workspace.add_files("Cy", demo.clips(demo.stranger))
+    assert f'"Cy" had gained {workspace.library.speaker("Cy").take_count} takes' in explain(caught.value)
+
+
 def test_a_take_of_somebody_else_is_pointed_out_by_its_place(workspace, demo, monkeypatch):
     monkeypatch.setattr("spkid_gui.workspace.workspace._CHECKED_AT_ONCE", 1)
     own, other = (np.concatenate([*map(read_audio, demo.clips(name)[:3])]) for name in demo.names)
@@ -128,7 +181,7 @@ def test_a_take_of_somebody_else_is_pointed_out_by_its_place(workspace, demo, mo
 
 
 def test_a_long_take_is_learnt_from_excerpts_of_its_speech(workspace, enrolled, demo, monkeypatch):
-    monkeypatch.setattr(voices, "MODEL_SECONDS", 9)
+    monkeypatch.setattr(models, "MODEL_SECONDS", 9)
     (speech, _), short = labelled([demo.takes(demo.ada)[0], demo.clips(demo.ada)[0]])
     workspace.add_takes("Long", [(np.concatenate([hush(40), speech]), "long"), short])
     workspace.recognizer()

@@ -28,6 +28,11 @@ class Page(QWidget):
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
+    @property
+    def unsaved(self) -> str:
+        """A sentence on what the page holds that closing, or changing the library, would lose."""
+        return ""
+
     def take_focus(self) -> None:
         """Called each time the page is chosen."""
         self.setFocus()

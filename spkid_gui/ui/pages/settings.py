@@ -58,7 +58,6 @@ class SettingsPage(Page):
         self.appearance.chosen.connect(self._set_appearance)
         self.caution.valueChanged.connect(self._set_caution)
         context.bridge.on(events.Configured, self, lambda _: self._refresh())
-        self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.context.bridge.run(lambda workspace, _: str(workspace.library.folder), self._show_folder)
@@ -111,7 +110,6 @@ class SettingsPage(Page):
     def _set_caution(self, step: int) -> None:
         if step != round(self.context.bridge.settings.caution * _CAUTION_STEPS):
             self._configure(caution=step / _CAUTION_STEPS)
-            self._refresh()
 
     def _choose_background(self) -> None:
         if folder := pick_folder(self, "Choose the folder of a background model"):

@@ -1,26 +1,53 @@
-"""The main window."""
+"""The main window: the list of pages, the page on show, and what is said above and below it."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtSvgWidgets import QSvgWidget
+from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QWidget
 
 from spkid_gui.engine import events
+from spkid_gui.engine.core import Core
 from spkid_gui.paths import resource_path
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.preferences import load_appearance, save_settings
-from spkid_gui.ui.shell.demo_strip import DemoStrip
 from spkid_gui.ui.shell.device_bar import DeviceBar
-from spkid_gui.ui.shell.navigation import Navigation
 from spkid_gui.ui.theme import theme
-from spkid_gui.ui.widgets.layout import boxed, column, row
+from spkid_gui.ui.widgets.buttons import Button
+from spkid_gui.ui.widgets.dialogs import Dialog
+from spkid_gui.ui.widgets.job_progress import ProgressBar
+from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.notices import Notices
+from spkid_gui.ui.widgets.text import ElidedLabel, Glyph, Label
 
 _OVERFLOW = "Some sound was lost because the computer fell behind. Closing other programs may help."
+
+
+class Destination(NamedTuple):
+    """The class `<Name>Page` in the module `pages.<name>`."""
+
+    name: str
+    icon: str
+    section: str | None
+
+
+DESTINATIONS = (
+    Destination("live", "activity", "Identify"),
+    Destination("conversation", "messages-square", "Identify"),
+    Destination("enrol", "user-plus", "Voices"),
+    Destination("speakers", "users", "Voices"),
+    Destination("inspector", "scan-search", "Study"),
+    Destination("models", "boxes", "Study"),
+    Destination("lab", "flask-conical", "Study"),
+    Destination("settings", "settings", None),
+)
 
 
 class MainWindow(QMainWindow):
@@ -30,12 +57,15 @@ class MainWindow(QMainWindow):
         bridge.setParent(self)
         bridge.on(events.LibraryChanged, self, _assign_colours)
         self._pages: dict[str, Page] = {}
-        self.navigation = Navigation(bridge)
+        self._may_close = False
+        self.navigation = Navigation(bridge, self.show_page, self._start_demo)
         self.stack = QStackedWidget()
         self.device_bar = DeviceBar(bridge)
-        demo_strip = DemoStrip(bridge, on_replay=lambda: self.show_page("live"))
+        demo_strip = DemoStrip(bridge, self._start_demo, lambda: self._once_saved("Leave", bridge.leave_demo))
         notices = Notices(self.stack)
-        self.context = Context(bridge, notices, preferences, Pictures(bridge), self.show_page)
+        self.context = Context(
+            bridge, notices, preferences, Pictures(bridge), self.show_page, self._start_demo
+        )
 
         pages = row(self.navigation, (column(demo_strip, (self.stack, 1), spacing=0), 1), spacing=0)
         self.setCentralWidget(boxed(column((pages, 1), self.device_bar, spacing=0)))
@@ -46,17 +76,15 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
 
-        self._saving = QTimer(self, singleShot=True, interval=1000)  # not at each step of a drag
-        self._saving.timeout.connect(lambda: save_settings(preferences, bridge.settings))
-        self.navigation.chosen.connect(self.show_page)
+        self._remembering = QTimer(self, singleShot=True, interval=1000)  # not at each step of a drag
+        self._remembering.timeout.connect(lambda: save_settings(preferences, bridge.settings))
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(notices.undo_latest)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
-        bridge.failed.connect(lambda message: notices.post(message, "error"))
         bridge.on(events.Failed, self, lambda event: notices.post(event.message, "error"))
-        bridge.on(events.Notice, self, lambda event: notices.post(event.message, "warning"))
+        bridge.on(events.Notice, self, lambda event: notices.post(event.message, event.severity))
         bridge.on(events.Overflowed, self, lambda _: notices.post(_OVERFLOW, "warning"))
-        bridge.on(events.Configured, self, lambda _: self._saving.start())
-        bridge.library_switched.connect(notices.dismiss_all)
+        bridge.on(events.Configured, self, lambda _: self._remembering.start())
+        bridge.on(events.LibrarySwitched, self, lambda _: notices.dismiss_all())
 
     def show_page(self, name: str) -> Page:
         """A page is imported and built when it is first shown, so that the window opens quickly."""
@@ -72,16 +100,126 @@ class MainWindow(QMainWindow):
         return page
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._unsaved() and not self._may_close:
+            event.ignore()
+            self._once_saved("Close", self._close_now)
+            return
         self.context.preferences.setValue("geometry", self.saveGeometry())
-        self._saving.stop()
+        self._remembering.stop()
         for page in self._pages.values():
             page.close()
         save_settings(self.context.preferences, self.context.bridge.settings)
         self.context.notices.dismiss_all()
         self.context.bridge.close()
 
+    def _close_now(self) -> None:
+        self._may_close = True
+        self.close()
 
-def _assign_colours(library: events.LibraryChanged) -> None:
+    def _start_demo(self) -> None:
+        def start() -> None:
+            self.show_page("live")
+            self.context.bridge.start_demo()
+
+        self._once_saved("Start the demo", start)
+
+    def _unsaved(self) -> str:
+        if self.context.bridge.saving:
+            return "Still saving. This can take a minute if another program is changing the library."
+        return " ".join(filter(None, (page.unsaved for page in self._pages.values())))
+
+    def _once_saved(self, action: str, proceed: Callable[[], object]) -> None:
+        """A take in hand is ended first, so that its page stores it in the library that it began in."""
+        if not self._unsaved():
+            proceed()
+            return
+        self.context.bridge.send(Core.stop_recording)
+        dialog = UnsavedDialog(self, self.context.bridge, self._unsaved, action)
+        dialog.accepted.connect(proceed)
+        dialog.open()
+
+
+class UnsavedDialog(Dialog):
+    """Accepts itself once nothing is left `unsaved`. If saving fails, it makes way for the message."""
+
+    def __init__(self, parent: QWidget, bridge: Bridge, unsaved: Callable[[], str], action: str) -> None:
+        self._unsaved, self._text = unsaved, Label(unsaved(), wrap=True)
+        super().__init__(parent, "Not saved yet", self._text, action=f"{action} anyway", kind="danger")
+        self.cancel.setDefault(True)
+        self.cancel.setFocus()
+        bridge.ticked.connect(self._refresh)
+        bridge.on(events.Notice, self, lambda notice: self.reject() if notice.severity == "error" else None)
+
+    def _refresh(self) -> None:
+        if text := self._unsaved():
+            self._text.setText(text)
+        elif self.isVisible():
+            self.accept()
+
+
+class DemoStrip(QFrame):
+    """Says, above every page, that the demo's library is in use."""
+
+    def __init__(
+        self, bridge: Bridge, on_replay: Callable[[], object], on_leave: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        text = "Demo with synthetic voices: two enrolled, and a stranger. Nothing enrolled here is kept."
+        replay = Button("Play again", kind="link", on_click=on_replay)
+        leave = Button("Leave demo", kind="link", on_click=on_leave)
+        self.setLayout(row(20, Glyph("sparkles", "accent"), (ElidedLabel(text), 1), replay, leave, 12))
+        self.hide()
+        bridge.on(events.LibrarySwitched, self, lambda _: self.setVisible(bridge.in_demo))
+
+
+def _assign_colours(event: events.LibraryChanged) -> None:
     """In the order of enrolment, so that a newcomer changes nobody's colour at the next start."""
-    speakers = sorted(library.speakers, key=lambda speaker: speaker.id)
-    theme().assign_speakers([*(speaker.name for speaker in speakers), *library.guests])
+    speakers = sorted(event.contents.speakers, key=lambda speaker: speaker.id)
+    theme().assign_speakers([*(speaker.name for speaker in speakers), *event.contents.guests])
+
+
+class Navigation(QFrame):
+    """The list of pages, with the demo and the progress of the models beneath."""
+
+    def __init__(
+        self, bridge: Bridge, on_page: Callable[[str], object], on_demo: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.setFixedWidth(180)
+        self.buttons: dict[str, Button] = {}
+        self.demo = Button("Demo", "sparkles", "quiet", on_click=on_demo)
+        activity = ElidedLabel("Learning voices", "caption", "muted")
+        self._progress = ProgressBar()
+        self.building = boxed(column(activity, self._progress, spacing=4, margin=10))
+        self.building.hide()
+
+        logo = QSvgWidget(str(resource_path("icon.svg")))
+        logo.setFixedSize(28, 28)
+        layout = column(4, row(6, logo, (Label("spkid", "title"), 1), spacing=9), spacing=2, margin=12)
+        section = ""
+        for number, (name, icon, heading) in enumerate(DESTINATIONS, start=1):
+            if heading is None:
+                add(layout, STRETCH, self.building, self.demo)
+            elif heading != section:
+                section = heading
+                add(layout, 16, row(11, Label(section, "overline", "muted")), 4)
+            keys = f"Ctrl+{number}"
+            self.buttons[name] = Button(
+                name.title(), icon, "quiet", on_click=partial(on_page, name), tooltip=keys
+            )
+            self.buttons[name].setCheckable(True)
+            QShortcut(QKeySequence(keys), self).activated.connect(self.buttons[name].click)
+            add(layout, self.buttons[name])
+        self.setLayout(layout)
+
+        bridge.on(events.ModelsProgress, self, self._on_building)
+        bridge.on(events.ModelsReady, self, lambda _: self.building.hide())
+        bridge.on(events.Failed, self, lambda _: self.building.hide())
+
+    def mark(self, current: str) -> None:
+        for name, button in self.buttons.items():
+            button.setChecked(name == current)
+
+    def _on_building(self, event: events.ModelsProgress) -> None:
+        self._progress.set_fraction(event.fraction)
+        self.building.show()

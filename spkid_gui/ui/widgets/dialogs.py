@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QStyledItemDelegate, QWidget
 
+from spkid_gui.errors import SpkidError
 from spkid_gui.ui.widgets.buttons import Button, ButtonKind
 from spkid_gui.ui.widgets.layout import STRETCH, Part, column, row
+from spkid_gui.ui.widgets.panels import Banner
 from spkid_gui.ui.widgets.text import Label
 
 
@@ -20,14 +22,24 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setMinimumWidth(440)
-        self.action = Button(action, kind=kind, on_click=self.act)
+        self.action = Button(action, kind=kind, on_click=self._try_to_act)
         self.cancel = Button("Cancel", on_click=self.reject)
         self.buttons = row(STRETCH, self.cancel, self.action)
-        self.setLayout(column(Label(title, "heading", wrap=True), *parts, 4, self.buttons, margin=22))
+        self._problem = Banner()
+        heading = Label(title, "heading", wrap=True)
+        self.setLayout(column(heading, *parts, self._problem, 4, self.buttons, margin=22))
         self.action.setDefault(True)
 
     def act(self) -> None:
+        """If this raises a `SpkidError`, the dialog shows it and stays open."""
         self.accept()
+
+    def _try_to_act(self) -> None:
+        self._problem.hide()
+        try:
+            self.act()
+        except SpkidError as error:
+            self._problem.say(str(error), "error")
 
 
 class NameField(QLineEdit):

@@ -7,14 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from spkid_gui.errors import SpkidError
-from spkid_gui.progress import Progress
 from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.buttons import Button, Menu
 from spkid_gui.ui.widgets.dialogs import Dialog, NameField
-from spkid_gui.ui.widgets.panels import Banner, Card
+from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import Label
-from spkid_gui.workspace.workspace import Workspace
+from spkid_gui.workspace import edits
 
 
 def fill_group_menu(context: Context, menu: Menu) -> None:
@@ -36,26 +35,22 @@ class GroupDialog(Dialog):
     ) -> None:
         self._context, self._group, self._on_saved = context, group, on_saved
         library = context.bridge.library
-        self._before = list(library.groups.get(group or "", ()))
+        members = library.groups.get(group or "", ())
         self.name = NameField("Name of the group")
         self.name.setText(group or "")
         self._search = QLineEdit(placeholderText="Search")
-        self._problem = Banner()
         self.members = QListWidget()
         self.members.setUniformItemSizes(True)
         self.members.setAccessibleName("Members")
         self._items = [QListWidgetItem(speaker.name, self.members) for speaker in library.speakers]
         for item in self._items:
-            item.setCheckState(
-                Qt.CheckState.Checked if item.text() in self._before else Qt.CheckState.Unchecked
-            )
+            item.setCheckState(Qt.CheckState.Checked if item.text() in members else Qt.CheckState.Unchecked)
         super().__init__(
             parent,
             "Edit group" if group else "New group",
             Label("Choose a group on Live, and only its members are candidates.", tone="muted", wrap=True),
             self.name,
             Card(self._search, self.members, margin=8, spacing=6),
-            self._problem,
             action="Save",
         )
         if group:
@@ -64,13 +59,8 @@ class GroupDialog(Dialog):
         self.name.setFocus()
 
     def act(self) -> None:
-        try:
-            self._save(clean_name(self.name.name))
-        except SpkidError as error:
-            self._problem.say(str(error), "error")
-
-    def _save(self, name: str) -> None:
         bridge, old_name, on_saved = self._context.bridge, self._group, self._on_saved
+        name = clean_name(self.name.name, bridge.library.groups)
         members = [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
         if name != old_name and name in bridge.library.groups:
             raise SpkidError(f'There is already a group called "{name}". Choose another name.')
@@ -78,30 +68,19 @@ class GroupDialog(Dialog):
             raise SpkidError("Tick at least one speaker.")
         in_use = old_name is not None and bridge.settings.group == old_name
 
-        def save(workspace: Workspace, progress: Progress) -> None:
-            workspace.library.save_group(name, members)
-            if old_name and old_name != name:
-                workspace.library.remove_group(old_name)
-
         def saved(_: None) -> None:
             if in_use:
                 bridge.configure(group=name)
             if on_saved:
                 on_saved(name)
 
-        bridge.run(save, saved)
+        bridge.run(
+            lambda workspace, _: workspace.library.save_group(name, members, old_name), saved, saves=True
+        )
         self.accept()
 
     def _delete(self) -> None:
-        context, group, members = self._context, self._group or "", self._before
-        run = context.bridge.run
-        run(
-            lambda workspace, _: workspace.library.remove_group(group),
-            lambda _: context.notices.post(
-                f"Deleted the group {group}. Its members are still enrolled.",
-                undo=lambda: run(lambda workspace, _: workspace.library.save_group(group, members)),
-            ),
-        )
+        self._context.apply(edits.remove_group, self._group or "")
         self.reject()
 
     def _filter(self, text: str) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from spkid_gui.engine.commands import Work
-from spkid_gui.ui.bridge import Bridge, Job
+from spkid_gui.engine.engine import Work
+from spkid_gui.engine.jobs import Job
+from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.layout import column, row
 from spkid_gui.ui.widgets.text import ElidedLabel
@@ -52,23 +53,30 @@ class JobProgress(QWidget):
         on_done: Callable[[Any], object] | None = None,
         *,
         on_failed: Callable[[str], object] | None = None,
+        saves: bool = False,
     ) -> None:
-        """As `Bridge.run`. An earlier job is cancelled, so a stale answer never arrives."""
+        """As `Engine.run`. An earlier job is cancelled, so a stale answer never arrives; unless it saves."""
 
         def ended() -> None:
             if self._job is job:
                 self._set_job(None)
 
+        if self._job and self._job.saves:
+            self._bridge.report_failure("Wait for the work in hand to finish, or cancel it. Then try again.")
+            return
         if self._job:
             self._job.cancel()
-        job = self._bridge.run(work, on_done, on_failed=on_failed, on_progress=self._report, on_end=ended)
+        job = self._bridge.run(
+            work, on_done, on_failed=on_failed, on_progress=self._report, on_end=ended, saves=saves
+        )
         self._report(0, activity)
         self._set_job(job)
 
     def cancel(self) -> None:
         if self._job:
             self._job.cancel()
-            self._set_job(None)
+            if not self._job.saves:  # else it goes on until it has said what it stored
+                self._set_job(None)
 
     def _report(self, fraction: float, activity: str) -> None:
         self._bar.set_fraction(fraction)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 
 from spkid_gui.dsp.units import Audio
-from spkid_gui.engine import commands, events
+from spkid_gui.engine import events
+from spkid_gui.engine.core import Core
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.buttons import Button
 
@@ -40,7 +41,7 @@ class PlayButton(Button):
 
     def stop(self) -> None:
         if self.playing:
-            self._bridge.send(commands.StopPlaying())
+            self._bridge.send(Core.stop_playing)
 
     def _on_moved(self, event: events.PlaybackMoved) -> None:
         if event.request == self._request:

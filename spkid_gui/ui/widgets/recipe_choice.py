@@ -9,8 +9,7 @@ from spkid_gui.ui.widgets.choices import Choice
 class RecipeChoice(Choice):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__("Recipe", {name: name for name in installed_recipes()})
-        self.setToolTip("The recipe: robust is the default, and the other two are the published methods.")
-        self.set_value(bridge.settings.recipe)
+        self.setToolTip("The method of recognition. Settings describes each.")
         self._bridge = bridge
         self.chosen.connect(self._choose)
         bridge.on(events.Configured, self, lambda event: self.set_value(event.settings.recipe))

@@ -1,12 +1,14 @@
 """Recording from the microphone, with what was heard, how far it has got and why it stalls."""
 
 from collections import deque
+from math import inf
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.engine import commands, events
+from spkid_gui.engine import events
+from spkid_gui.engine.core import Core
 from spkid_gui.recognition.quality import Problem
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.theme import theme
@@ -26,7 +28,7 @@ _BAR_PITCH = 5
 _TRACE_FLOOR_DB = -60
 
 
-class Recorder(QWidget):
+class RecorderView(QWidget):
     """Makes one recording at a time, and hears nothing of those that other widgets make."""
 
     progressed = Signal(events.RecordingProgress)
@@ -52,17 +54,17 @@ class Recorder(QWidget):
         bridge.on(events.Status, self, self._on_status)
         bridge.on(events.Failed, self, self._on_failed)
 
-    def start(self, command: commands.StartRecording) -> None:
-        self._coaching = command.speech_seconds is not None
+    def start(self, speech_seconds: float = inf, seconds: float = inf) -> None:
+        self._coaching = speech_seconds < inf
         self._begun = False
         self._trace.clear()
         self._set_active(True)
         self.say("Opening the microphone…")
-        self._bridge.send(command)
+        self._bridge.send(Core.start_recording, speech_seconds, seconds)
 
     def stop(self, *, keep: bool = True) -> None:
         if self.active:
-            self._bridge.send(commands.StopRecording(keep))
+            self._bridge.send(Core.stop_recording, keep)
             if not keep:
                 self._set_active(False)
 

@@ -26,4 +26,6 @@ def save_as(
             f"{path.name} exists already. To replace it, choose it by its full name.", "error"
         )
         return
-    context.bridge.run(lambda *_: save(path), lambda _: context.notices.post(f"Saved {path.name}.", "good"))
+    context.bridge.run(
+        lambda *_: save(path), lambda _: context.notices.post(f"Saved {path.name}.", "good"), saves=True
+    )

@@ -12,29 +12,20 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.charts.chart import Axis, Band, Chart, Rule
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.engine import events
-from spkid_gui.progress import Progress
-from spkid_gui.storage.records import Removal, Speaker, Take
-from spkid_gui.ui.bridge import Job
+from spkid_gui.engine.jobs import Job
+from spkid_gui.formats import decibels, duration
+from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.buttons import IconButton
 from spkid_gui.ui.widgets.chart_view import ChartView
-from spkid_gui.ui.widgets.formats import decibels, duration
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.row_list import Row, RowList
-from spkid_gui.workspace.workspace import Workspace
+from spkid_gui.workspace import edits
 
 _OUTLINE_POINTS = 4000
-
-
-def offer_to_restore(context: Context, message: str, *removals: Removal) -> None:
-    def restore(workspace: Workspace, progress: Progress) -> None:
-        for removal in removals:
-            workspace.library.restore(removal)
-
-    context.notices.post(message, undo=lambda: context.bridge.run(restore))
 
 
 class TakeList(QWidget):
@@ -138,13 +129,7 @@ class TakeList(QWidget):
 
     def _delete(self) -> None:
         if take := self.current:
-            gone = "{}, whose only take that was" if len(self.takes) == 1 else "a take of {}"
-            self._context.bridge.run(
-                lambda workspace, _: workspace.library.remove_take(take.id),
-                lambda removal: offer_to_restore(
-                    self._context, f"Removed {gone.format(removal.speaker.name)}.", removal
-                ),
-            )
+            self._context.apply(edits.remove_take, take.id)
 
 
 def _outline(audio: Audio) -> Array:

@@ -7,14 +7,13 @@ from typing import TypeAlias
 from PySide6.QtCore import Qt, Signal
 
 from spkid_gui.dsp.units import RATE, Audio
-from spkid_gui.progress import Progress
+from spkid_gui.formats import duration
+from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.buttons import Button, Menu
 from spkid_gui.ui.widgets.dialogs import ask_name
-from spkid_gui.ui.widgets.formats import duration
 from spkid_gui.ui.widgets.text import action_text
-from spkid_gui.workspace.enrolment import Enrolment
-from spkid_gui.workspace.workspace import Workspace
+from spkid_gui.workspace import edits
 
 OnTaught: TypeAlias = Callable[[str], Callable[[], object]]
 """Called with the name as it was stored. What it returns is called on Undo."""
@@ -24,26 +23,13 @@ _NAMES_OFFERED = 8
 
 def teach(context: Context, name: str, audio: Audio, label: str, on_taught: OnTaught | None = None) -> None:
     """Add `audio` to `name`, new or not, and offer to undo it."""
-    bridge = context.bridge
 
-    def add(workspace: Workspace, progress: Progress) -> Enrolment:
-        return workspace.add_takes(name, [(audio, label)])
+    def report(edit: edits.Edit) -> None:
+        context.report(edit, on_taught(clean_name(name, context.bridge.names)) if on_taught else None)
 
-    def report(enrolment: Enrolment) -> None:
-        take_back = on_taught(enrolment.speaker) if on_taught else None
-
-        def undo() -> None:
-            bridge.run(lambda workspace, _: workspace.undo(enrolment))
-            if take_back:
-                take_back()
-
-        if not enrolment.added:
-            context.notices.post(f"{enrolment.speaker} already has that speech.", undo=take_back)
-            return
-        speech = duration(sum(take.speech_seconds for take in enrolment.added))
-        context.notices.post(f"Added {speech} of speech to {enrolment.speaker}.", "good", undo=undo)
-
-    bridge.run(add, report)
+    context.bridge.run(
+        lambda workspace, _: edits.add_speech(workspace, name, audio, label), report, saves=True
+    )
 
 
 class ThatWasButton(Button):

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from spkid_gui.formats import clock, percent
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
 from spkid_gui.ui.theme import Ink, font, ink_on, pen, theme
-from spkid_gui.ui.widgets.formats import clock, percent
 from spkid_gui.ui.widgets.text import tooltip_text
 from spkid_gui.ui.widgets.time_axis import TimeAxis
 

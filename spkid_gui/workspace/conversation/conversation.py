@@ -7,7 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import Audio
+from spkid_gui.errors import SpkidError
+from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.progress import Progress, part_of
+from spkid_gui.recognition.diarisation import diarise
+from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Stranger, Talker, Turn
 from spkid_gui.workspace.conversation.recording import Recording
 
@@ -15,6 +21,16 @@ TAKE_SECONDS = 60.0
 """The most that is learnt from a conversation at a time."""
 
 _SLIVER_SECONDS = 0.3
+_READING_SHARE = 0.2  # of the time that opening takes
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """All that the turns depend on, but for the recording."""
+
+    candidates: Recognizer
+    weighting: Weighting | None
+    caution: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +65,22 @@ class Conversation:
     recording: Recording
     found: Sequence[Turn]
     corrections: tuple[Correction, ...] = ()
+    criteria: Criteria | None = None
+    """By which the turns were found."""
+
+    @classmethod
+    def label(cls, recording: Recording, criteria: Criteria, progress: Progress) -> "Conversation":
+        found = diarise(criteria.candidates, recording.blocks(progress), criteria.weighting, criteria.caution)
+        return cls(recording, found, criteria=criteria)
+
+    @classmethod
+    def open(cls, file: AudioFile, criteria: Criteria, progress: Progress) -> "Conversation":
+        """To be heard and corrected: with a working copy of the sound, and at least one turn."""
+        recording = Recording(file).decode(part_of(progress, 0, _READING_SHARE))
+        conversation = cls.label(recording, criteria, part_of(progress, _READING_SHARE, 1))
+        if not conversation.found:
+            raise SpkidError(f"No voice was heard in {file.name}. Open a recording of people speaking.")
+        return conversation
 
     @cached_property
     def turns(self) -> Sequence[Turn]:

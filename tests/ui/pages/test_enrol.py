@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -8,8 +10,18 @@ from PySide6.QtTest import QTest
 from spkid_gui.audio.files import read_audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.library import Library
-from spkid_gui.ui.pages.enrol.reading import ENOUGH_SECONDS, TAKE_SECONDS, take_goal
-from tests.ui.driving import PATIENCE, button, click, dialog_of, drop_files, settle, wait_for_words, words
+from spkid_gui.ui.pages.enrol import ENOUGH_SECONDS, TAKE_SECONDS, take_goal
+from tests.ui.driving import (
+    PATIENCE,
+    button,
+    click,
+    close,
+    dialog_of,
+    drop_files,
+    settle,
+    wait_for_words,
+    words,
+)
 
 
 def begin(window, name):
@@ -78,6 +90,8 @@ def test_somebody_enrolled_twice_is_pointed_out_and_merged(qtbot, enrolled_windo
     wait_for_takes(qtbot, page, 11)
     assert page.name.name == demo.ada
     assert enrolled_window.context.bridge.names == list(demo.names)
+    click(enrolled_window, "Undo")
+    wait_for_takes(qtbot, page, 3)
 
 
 def test_a_take_of_somebody_else_is_pointed_out_and_deleted(qtbot, enrolled_window, demo):
@@ -149,12 +163,41 @@ def test_closing_the_window_keeps_the_take(qtbot, virtual_microphone, window, de
     page = begin(window, "Ada")
     click(page, "Record")
     record_some(qtbot, page, virtual_microphone, demo.takes(demo.ada)[0], seconds=1)
-    window.close()
+    close(qtbot, window)
     assert Library(library_folder).speaker("Ada").speech_seconds > 0.5
 
 
+def test_closing_waits_for_a_take_that_waits_for_another_writer(
+    qtbot, virtual_microphone, window, demo, library_folder
+):
+    page = begin(window, "Ada")
+    click(page, "Record")
+    record_some(qtbot, page, virtual_microphone, demo.takes(demo.ada)[0], seconds=1)
+    with closing(sqlite3.connect(library_folder / "library.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        window.close()
+        wait_for_words(qtbot, window, "Microphone off")
+        assert window.isVisible() and "Still saving" in words(dialog_of(qtbot, window))
+    qtbot.waitUntil(window.isHidden, timeout=PATIENCE)
+    assert Library(library_folder).speaker("Ada").take_count == 1
+
+
+def test_a_take_begun_in_the_demo_never_reaches_the_users_library(
+    qtbot, virtual_microphone, window, demo, library_folder
+):
+    click(window, "Demo")
+    qtbot.waitUntil(lambda: window.context.bridge.status.listening, timeout=PATIENCE)
+    page = begin(window, "Cy")
+    click(page, "Record")
+    record_some(qtbot, page, virtual_microphone, demo.takes(demo.ada)[0], seconds=1)
+    click(window, "Leave demo")
+    wait_for_words(qtbot, window, "Microphone off")
+    settle(qtbot, window, speakers=0)
+    assert Library(library_folder).speakers() == [] and not window.context.notices.shown
+
+
 def test_a_take_that_cannot_be_stored_is_held_until_it_can(
-    qtbot, virtual_microphone, window, demo, monkeypatch
+    qtbot, virtual_microphone, window, demo, monkeypatch, screenshot
 ):
     def refuse(*_):
         raise SpkidError("The disk is full.")
@@ -166,6 +209,11 @@ def test_a_take_that_cannot_be_stored_is_held_until_it_can(
         record_some(qtbot, page, virtual_microphone, demo.takes(demo.ada)[0], seconds=1)
         click(page, "Stop")
         wait_for_words(qtbot, page, "The take was not saved. The disk is full.")
+    window.close()
+    dialog = dialog_of(qtbot, window)
+    assert "1 take could not be saved" in words(dialog)
+    screenshot(dialog, "unsaved")
+    click(dialog, "Cancel")
     click(page, "Save again")
     wait_for_takes(qtbot, page, 1)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.engine import commands
+from spkid_gui.engine.core import Core
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
 from tests import toy_recipe
@@ -63,13 +63,8 @@ def select(qtbot, page, start, end):
 
 
 def sent_to_play(page, monkeypatch):
-    played, bridge = [], page.context.bridge
-    send = bridge.send
-    monkeypatch.setattr(
-        bridge,
-        "send",
-        lambda command: played.append(command.audio) if isinstance(command, commands.Play) else send(command),
-    )
+    played = []
+    monkeypatch.setattr(page.context.bridge, "play", lambda audio: played.append(audio) or 0)
     return played
 
 
@@ -274,7 +269,7 @@ def test_what_was_heard_live_can_be_opened(qtbot, no_devices, page, demo):
     choose_from_menu(page, "Open", "The last half minute heard")
     wait_for_words(qtbot, page.window(), "Nothing has been heard yet")
     bridge = page.context.bridge
-    bridge.send(commands.StartListening(AudioFile(demo.clips(demo.bo)[0])))
+    bridge.send(Core.start_listening, AudioFile(demo.clips(demo.bo)[0]))
     qtbot.waitUntil(lambda: bridge.status.listening, timeout=PATIENCE)
     qtbot.waitUntil(lambda: not bridge.status.listening, timeout=PATIENCE)
     choose_from_menu(page, "Open", "The last half minute heard")

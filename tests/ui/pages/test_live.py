@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from spkid_gui.ui.pages.live.room_check import findings
 
 from spkid_gui.engine.events import PlotData
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.storage.library import Library
-from spkid_gui.ui.pages.live.history import KEPT_SECONDS, History
-from spkid_gui.ui.pages.live.room_check import findings
+from spkid_gui.ui.pages.live.feed import KEPT_SECONDS, PlotHistory
 from tests.ui.driving import (
     PATIENCE,
     choose,
@@ -221,14 +221,14 @@ def plot_data(start, hop, snr_db):
 
 
 def test_history_puts_any_hop_on_its_grid_and_leaves_gaps_empty():
-    history = History().extended(plot_data(0, 0.02, [1, 2])).extended(plot_data(0.10, 0.01, [3]))
+    history = PlotHistory().extended(plot_data(0, 0.02, [1, 2])).extended(plot_data(0.10, 0.01, [3]))
     assert history.rows[:4, 2].tolist() == [1, 1, 2, 2]
     assert not history.rows[4:8, 3].any()
     assert (history.end, history.rows[-1, 2]) == (pytest.approx(0.11), 3)
 
 
 def test_history_does_not_grow_past_its_limit():
-    history = History()
+    history = PlotHistory()
     for minute in range(5):
         history = history.extended(plot_data(60 * minute, 0.02, np.zeros(3000)))
     assert (history.start, history.end) == pytest.approx((300 - KEPT_SECONDS, 300))

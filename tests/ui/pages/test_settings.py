@@ -1,8 +1,10 @@
+import shutil
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from spkid_gui.recipes.registry import load_recipe, save_recipe
+from spkid_gui.paths import resource_path
 from spkid_gui.recognition.decision import describe_caution
 from spkid_gui.ui.theme import theme
 from tests.ui.driving import PATIENCE, choose, click, wait_for_words
@@ -33,7 +35,7 @@ def test_a_background_folder_is_used_only_if_it_holds_a_model(qtbot, window, tmp
     qtbot.waitUntil(lambda: bridge.settings.background is None, timeout=PATIENCE)
     window.context.notices.dismiss_all()
 
-    save_recipe(load_recipe(), folder)
+    shutil.copytree(resource_path("background"), folder)
     click(page, "Choose a folder…")
     wait_for_words(qtbot, page, str(folder))
     click(page, "Use the bundled one")

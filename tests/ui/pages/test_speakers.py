@@ -11,6 +11,7 @@ from tests.ui.driving import (
     PATIENCE,
     choose_from_menu,
     click,
+    close,
     dialog_of,
     drop_files,
     settle,
@@ -92,11 +93,15 @@ def test_renaming_to_a_name_in_use_changes_nothing(qtbot, page, demo):
     assert page.list.titles == list(demo.names)
 
 
-def test_merging(qtbot, page, demo):
+def test_a_merge_is_undone_after_a_restart(qtbot, launch, page, demo):
     choose_from_menu(page, "More", "Merge into…")
     answer(qtbot, page, demo.bo)
     wait_for_list(qtbot, page, demo.bo)
     qtbot.waitUntil(lambda: len(page.detail.takes.takes) == 6, timeout=PATIENCE)
+    close(qtbot, page.window())
+    page = launch().show_page("speakers")
+    choose_from_menu(page, "More", f"Undo the merge of {demo.ada}")
+    wait_for_list(qtbot, page, demo.ada, demo.bo)
 
 
 def test_a_picture_is_stored_square_and_without_its_notes(

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import MAX_NAME_LENGTH
-from spkid_gui.ui.shell.level_meter import FLOOR_DB
-from spkid_gui.ui.shell.navigation import DESTINATIONS
+from spkid_gui.ui.shell.device_bar import FLOOR_DB
+from spkid_gui.ui.shell.main_window import DESTINATIONS
 from tests.ui.driving import PATIENCE, choose, click, settle, wait_for_words, words
 
 

@@ -19,7 +19,7 @@ from tests.talking import DEMO, demo_conversation, in_order, talker_at
 
 @pytest.fixture(scope="module")
 def recording():
-    return Recording(AudioFile(DEMO.conversation), silent)
+    return Recording(AudioFile(DEMO.conversation)).decode(silent)
 
 
 def turns_of(talker):
@@ -41,7 +41,7 @@ def test_any_stretch_of_a_recording_is_at_hand(recording):
 
 def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    recording = Recording(AudioFile(shutil.copy(DEMO.conversation, tmp_path / "talk.opus")), silent)
+    recording = Recording(AudioFile(shutil.copy(DEMO.conversation, tmp_path / "talk.opus"))).decode(silent)
     recording.path.unlink()
     assert not list(tmp_path.iterdir())
     assert recording.between(1, 2).any()
@@ -50,7 +50,7 @@ def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatc
 def test_a_temporary_folder_that_cannot_be_used_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     with pytest.raises(SpkidError, match="working copy"):
-        Recording(AudioFile(DEMO.conversation), silent)
+        Recording(AudioFile(DEMO.conversation)).decode(silent)
 
 
 @given(found=turns_of("Ada"), corrected=turns_of("Bo"))

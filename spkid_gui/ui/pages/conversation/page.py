@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +13,8 @@ from PySide6.QtWidgets import QStackedLayout
 from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
-from spkid_gui.errors import SpkidError
-from spkid_gui.methods.snr_weighting import Weighting
-from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.diarisation import diarise
-from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.formats import clock, counted
+from spkid_gui.progress import Progress
 from spkid_gui.recognition.turns import Talker, Turn
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
@@ -26,38 +23,19 @@ from spkid_gui.ui.pages.conversation.timeline import Timeline
 from spkid_gui.ui.pages.conversation.turn_card import TurnCard, turn_facts
 from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.file_drop import accept_drops, pick_file
-from spkid_gui.ui.widgets.formats import clock, counted
 from spkid_gui.ui.widgets.job_progress import JobProgress
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
-from spkid_gui.workspace.conversation.conversation import Conversation, Correction
+from spkid_gui.workspace.conversation.conversation import Conversation, Correction, Criteria
 from spkid_gui.workspace.conversation.exports import FORMATS, Format
-from spkid_gui.workspace.conversation.recording import Recording
 from spkid_gui.workspace.demo import conversation_path
 from spkid_gui.workspace.workspace import Workspace
 
 _LONGEST_EXCERPT_SECONDS = 180.0  # played or inspected at a time
 _STALE = "The speakers or the settings have changed since these turns were labelled."
-_READING_SHARE = 0.2  # of the time that opening takes
-
-
-@dataclass(frozen=True)
-class _Terms:
-    """All that the turns depend on, but for the recording."""
-
-    models: Recognizer | None
-    candidates: list[str] | None
-    weighting: Weighting | None
-    caution: float
-
-    def find_turns(self, recording: Recording, workspace: Workspace, progress: Progress) -> list[Turn]:
-        recognizer = workspace.recognizer(progress)
-        if self.candidates is not None:
-            recognizer = recognizer.among(self.candidates)
-        return diarise(recognizer, recording.blocks(progress), self.weighting, self.caution)
 
 
 class ConversationPage(Page):
@@ -66,8 +44,7 @@ class ConversationPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Conversation", "Who spoke when in a recording")
         self.conversation: Conversation | None = None
-        self._labelled_with: _Terms | None = None
-        self._labelling_with: _Terms | None = None  # by the job that is running
+        self._labelling_with: Criteria | None = None  # by the job that is running
         self._opening = False
         self._playing_from = 0.0
 
@@ -120,20 +97,19 @@ class ConversationPage(Page):
         self.context.bridge.on(events.Configured, self, lambda _: self._refresh())
 
     def open_file(self, path: Path, track: int | None = None) -> None:
-        file, terms = open_recording(path, track), self._terms()
+        file, settings = open_recording(path, track), self.context.bridge.settings
+        known = self.context.bridge.candidates
 
         def work(workspace: Workspace, progress: Progress) -> Conversation:
-            recording = Recording(file, part_of(progress, 0, _READING_SHARE))
-            turns = terms.find_turns(recording, workspace, part_of(progress, _READING_SHARE, 1))
-            if not turns:
-                raise SpkidError(f"No voice was heard in {path.name}. Open a recording of people speaking.")
-            return Conversation(recording, turns)
+            candidates = known or workspace.candidates(settings.group, progress)
+            criteria = Criteria(candidates, settings.weighting, settings.caution)
+            return Conversation.open(file, criteria, progress)
 
         def opened(conversation: Conversation) -> None:
             if (last := self.conversation) and last.corrections:
                 message = f"Closed {last.recording.path.name}. Its corrections are not kept."
-                self.context.notices.post(message, undo=partial(self._open, last, self._labelled_with))
-            self._open(conversation, terms)
+                self.context.notices.post(message, undo=partial(self._open, last))
+            self._open(conversation)
             self.context.notices.report_reading(file)
             self.context.notices.offer_tracks(file, partial(self.open_file, path))
 
@@ -160,10 +136,9 @@ class ConversationPage(Page):
         if path := pick_file(self, "Open a recording"):
             self.open_file(path)
 
-    def _open(self, conversation: Conversation, labelled_with: _Terms | None) -> None:
+    def _open(self, conversation: Conversation) -> None:
         self.progress.cancel()
         self.turn_card.play.stop()
-        self._labelled_with = labelled_with
         self.timeline.set_recording(conversation.recording)
         self._show(conversation, time=0)
         self._refresh()
@@ -172,33 +147,33 @@ class ConversationPage(Page):
         self._opening &= running
         self._warn_if_stale()
 
-    def _terms(self) -> _Terms:
-        bridge = self.context.bridge
-        settings, members = bridge.settings, bridge.library.groups.get(bridge.settings.group or "")
-        candidates = None if members is None else [*members, *bridge.library.guests]
-        return _Terms(bridge.recognizer, candidates, settings.weighting, settings.caution)
+    def _criteria(self) -> Criteria | None:
+        candidates, settings = self.context.bridge.candidates, self.context.bridge.settings
+        return Criteria(candidates, settings.weighting, settings.caution) if candidates else None
 
     def _refresh(self) -> None:
-        terms = self._terms()
-        if not self.conversation or not self.isVisible() or self._opening:
+        criteria = self._criteria()
+        if not self.conversation or not criteria or not self.isVisible() or self._opening:
             return
-        if terms == self._labelled_with:
+        if criteria == self.conversation.criteria:
             self.progress.cancel()
-        elif terms != self._labelling_with or not self.progress.running:
-            self._labelling_with, work = terms, partial(terms.find_turns, self.conversation.recording)
-            self.progress.run("Labelling the turns again", work, partial(self._relabel, terms))
+        elif criteria != self._labelling_with or not self.progress.running:
+            self._labelling_with, label = (
+                criteria,
+                partial(Conversation.label, self._shown.recording, criteria),
+            )
+            self.progress.run("Labelling the turns again", lambda _, progress: label(progress), self._relabel)
         self._warn_if_stale()
 
-    def _relabel(self, terms: _Terms, turns: list[Turn]) -> None:
-        if turns:
-            self._labelled_with = terms
-            self._show(replace(self._shown, found=turns))
+    def _relabel(self, labelled: Conversation) -> None:
+        if labelled.found:
+            self._show(replace(labelled, corrections=self._shown.corrections))
         self._warn_if_stale()
 
     def _warn_if_stale(self) -> None:
         """As after a relabelling that was cancelled, or that failed."""
-        stale = not self.progress.running and self._terms() != self._labelled_with
-        self._stale.say(_STALE if stale else "", "warning")
+        stale = self.conversation and self.conversation.criteria != self._criteria()
+        self._stale.say(_STALE if stale and not self.progress.running else "", "warning")
 
     def _show(self, conversation: Conversation, time: float | None = None) -> None:
         """Selects the turn at `time`, or else where the selection was."""

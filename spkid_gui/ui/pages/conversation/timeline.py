@@ -9,12 +9,12 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.charts.chart import Axis, Band, Chart
+from spkid_gui.formats import clock
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
 from spkid_gui.ui.pages.conversation.badges import paint_badge
 from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.theme import font, theme
 from spkid_gui.ui.widgets.chart_view import ChartView
-from spkid_gui.ui.widgets.formats import clock
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.time_axis import TimeView, zoom_buttons

@@ -7,16 +7,15 @@ from typing import TypeAlias
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from spkid_gui.errors import SpkidError
+from spkid_gui.formats import clock, duration, percent
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
 from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.conversation.badges import Badge
 from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.dialogs import Dialog, NameField, ask_name
-from spkid_gui.ui.widgets.formats import clock, duration, percent
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
-from spkid_gui.ui.widgets.panels import Banner, Card, Figure
+from spkid_gui.ui.widgets.panels import Card, Figure
 from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton, teach
@@ -147,20 +146,13 @@ class _LabelDialog(Dialog):
         on_label: Callable[[list[Turn], str], object],
     ) -> None:
         self._turn, self._voice, self._on_label = turn, voice, on_label
-        self._name, self._problem = NameField("Name", names), Banner()
+        self._name = NameField("Name", names)
         self._all = QCheckBox(f"All {len(voice)} turns of this voice")
         explanation = Label("Only the label changes. No voice is learnt.", tone="muted", wrap=True)
-        super().__init__(
-            parent, "Correct the name", explanation, self._name, self._all, self._problem, action="Correct"
-        )
+        super().__init__(parent, "Correct the name", explanation, self._name, self._all, action="Correct")
         self._all.setVisible(len(voice) > 1)
         self._name.setFocus()
 
     def act(self) -> None:
-        try:
-            name = clean_name(self._name.name)
-        except SpkidError as error:
-            self._problem.say(str(error), "warning")
-        else:
-            self._on_label(self._voice if self._all.isChecked() else [self._turn], name)
-            self.accept()
+        self._on_label(self._voice if self._all.isChecked() else [self._turn], clean_name(self._name.name))
+        self.accept()

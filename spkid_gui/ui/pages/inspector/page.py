@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedLayout
 from spkid_gui.charts.export import PICTURE_FORMATS, save_picture
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
+from spkid_gui.formats import clock, duration
 from spkid_gui.inspection.decision_charts import decision_figure
 from spkid_gui.inspection.inspector import Inspection, Trial
 from spkid_gui.inspection.summary import save_frames_csv
@@ -27,7 +28,6 @@ from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.file_drop import accept_drops
-from spkid_gui.ui.widgets.formats import clock, duration
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState, scrolling
 from spkid_gui.ui.widgets.recipe_choice import RecipeChoice

@@ -53,7 +53,7 @@ class Session(QObject):
         self._set(
             replace(
                 trial,
-                recognizer=self._candidates(everybody),
+                recognizer=self._bridge.library.candidates(everybody, self._bridge.settings.group),
                 weighting=carried or self.live_weighting(everybody),
                 caution=self._bridge.settings.caution,
             )
@@ -103,12 +103,7 @@ class Session(QObject):
         self.trial = self._last_inspected
         if self.trial:
             self.changed.emit(self.trial)
-        self._bridge.failed.emit(message)
-
-    def _candidates(self, everybody: Recognizer) -> Recognizer:
-        library = self._bridge.library
-        members = library.groups.get(self._bridge.settings.group or "")
-        return everybody if members is None else everybody.among([*members, *library.guests])
+        self._bridge.report_failure(message)
 
     def _follow_models(self) -> None:
         trial, everybody = self.trial, self._bridge.recognizer
@@ -117,17 +112,18 @@ class Session(QObject):
         new_recipe = everybody.recipe.key != trial.recognizer.recipe.key
         if not self.in_example:
             weighting = self.live_weighting(everybody) if new_recipe else trial.weighting
-            self.change(recognizer=self._candidates(everybody), weighting=weighting)
+            self.change(
+                recognizer=self._bridge.library.candidates(everybody, self._bridge.settings.group),
+                weighting=weighting,
+            )
         elif new_recipe:
             self.example_outdated.emit()
 
-    def _on_library(self, library: events.LibraryChanged) -> None:
+    def _on_library(self, event: events.LibraryChanged) -> None:
         if self._owner is not None and self._owner not in self._bridge.names:  # removed, so not to be heard
             self.trial = self.inspection = self._last_inspected = self._owner = None
             self._inspector = Inspector()
             self.closed.emit()
-        elif self._bridge.settings.group:
-            self._follow_models()
 
     def _on_settings(self, event: events.Configured) -> None:
         earlier, settings = self._settings, event.settings

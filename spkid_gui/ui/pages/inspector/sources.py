@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
+from spkid_gui.engine.jobs import Job
+from spkid_gui.formats import duration
 from spkid_gui.inspection.analysis import Noise
 from spkid_gui.inspection.clip import Clip, cut_clip, read_clip
 from spkid_gui.inspection.example import example
 from spkid_gui.inspection.inspector import Trial
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Take
-from spkid_gui.ui.bridge import Bridge, Job
+from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.buttons import Menu
 from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.dialogs import Dialog
 from spkid_gui.ui.widgets.file_drop import pick_file
-from spkid_gui.ui.widgets.formats import duration
 from spkid_gui.ui.widgets.job_progress import JobProgress
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.workspace.workspace import Workspace

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from spkid_gui.corpus.speakers import demo_set, folder_set, library_set
-from spkid_gui.engine.commands import Work
+from spkid_gui.engine.engine import Work
 from spkid_gui.lab.catalogue import Experiment, Report
 from spkid_gui.progress import Progress, part_of
 from spkid_gui.ui.context import Context

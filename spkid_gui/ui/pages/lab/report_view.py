@@ -10,6 +10,7 @@ from shiboken6 import isValid
 
 from spkid_gui.charts.chart import Cells, Chart
 from spkid_gui.engine import events
+from spkid_gui.formats import counted
 from spkid_gui.lab.catalogue import Report
 from spkid_gui.lab.findings import Table
 from spkid_gui.lab.report_files import free_folder, write_report
@@ -18,7 +19,6 @@ from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
 from spkid_gui.ui.widgets.file_drop import pick_folder
-from spkid_gui.ui.widgets.formats import counted
 from spkid_gui.ui.widgets.layout import GAP, STRETCH, Part, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, Figure, scrolling
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
@@ -84,7 +84,7 @@ class ReportView(QWidget):
         if parent := pick_folder(self, "Choose where to put the report's folder"):
             report = self._report
             self._context.bridge.run(
-                lambda *_: write_report(report, free_folder(parent, report)), self._on_saved
+                lambda *_: write_report(report, free_folder(parent, report)), self._on_saved, saves=True
             )
 
     def _on_saved(self, path: Path) -> None:

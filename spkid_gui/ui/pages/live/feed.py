@@ -1,19 +1,62 @@
 """What has been heard and decided since listening began. The page and the presenter both draw from it."""
 
 import time
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from spkid_gui.dsp.units import Array
 from spkid_gui.engine import events
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.turns import Turn
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.pages.live.history import History
 
 _LAG_SECONDS = 0.12
 _MOST_LAG_SECONDS = 0.6
 _CATCH_UP = 0.05  # of the error in the lag, each frame
+
+STEP_SECONDS = 0.01
+KEPT_SECONDS = 120
+
+_ROWS = round(KEPT_SECONDS / STEP_SECONDS)
+_GAP = np.array([0, 0, -20, 0], np.float32)  # where sound was lost: silent, and of no weight
+
+
+@dataclass(frozen=True, eq=False)
+class PlotHistory:
+    """The last two minutes, on one grid whatever the recipe's hop. To freeze the plots, keep hold of one."""
+
+    steps: int = 0
+    """Since listening began."""
+    rows: Array = field(default_factory=lambda: np.empty((0, 4), np.float32))
+    """(T, 4): the waveform's low and high, the SNR and the weight, ending at `end`."""
+
+    @property
+    def start(self) -> float:
+        return (self.steps - len(self.rows)) * STEP_SECONDS
+
+    @property
+    def end(self) -> float:
+        return self.steps * STEP_SECONDS
+
+    def extended(self, data: events.PlotData) -> "PlotHistory":
+        steps = round((data.start + len(data.snr_db) * data.hop_seconds) / STEP_SECONDS)
+        if steps <= self.steps or not len(data.snr_db):
+            return self
+        middles = (np.arange(max(self.steps, steps - _ROWS), steps) + 0.5) * STEP_SECONDS
+        frames = np.floor((middles - data.start) / data.hop_seconds).astype(np.intp)
+        new = np.column_stack([data.wave_low, data.wave_high, data.snr_db, data.weight]).astype(np.float32)
+        new = new[np.clip(frames, 0, len(new) - 1)]
+        new[frames < -1] = _GAP
+        return PlotHistory(steps, np.concatenate([self.rows, new])[-_ROWS:])
+
+    def last(self, seconds: float) -> "PlotHistory":
+        return replace(self, rows=self.rows[-round(seconds / STEP_SECONDS) :])
+
+    def reweighted(self, weighting: Weighting) -> "PlotHistory":
+        return replace(self, rows=np.column_stack([self.rows[:, :3], weighting(self.rows[:, 2])]))
 
 
 class Feed(QObject):
@@ -28,7 +71,7 @@ class Feed(QObject):
     def __init__(self, parent: QObject, bridge: Bridge) -> None:
         super().__init__(parent)
         self._bridge = bridge
-        self.history = History()
+        self.history = PlotHistory()
         self.now = 0.0
         """The live time to draw at. Sound comes in lumps, so this runs evenly a little behind it."""
         self._drawn_at = time.monotonic()
@@ -36,7 +79,7 @@ class Feed(QObject):
         self.turns: list[Turn] = []
         self.weighting = Weighting()
         self._shown: tuple[object, ...] = self.now, self.decision, self.turns
-        bridge.library_switched.connect(self._restart)
+        bridge.on(events.ListeningForgotten, self, lambda _: self._restart())
         bridge.ticked.connect(self._announce)
         bridge.on(events.ListeningStarted, self, lambda _: self._restart())
         bridge.on(events.PlotData, self, self._on_plot_data)
@@ -47,7 +90,7 @@ class Feed(QObject):
         bridge.on(events.ModelsReady, self, lambda _: self._follow_weighting())
 
     def _restart(self) -> None:
-        self.history, self.now, self.decision, self.turns = History(), 0.0, None, []
+        self.history, self.now, self.decision, self.turns = PlotHistory(), 0.0, None, []
         self.started.emit()
 
     def _on_plot_data(self, data: events.PlotData) -> None:

@@ -4,33 +4,37 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
-from spkid_gui.engine import commands, events
+from spkid_gui.engine import events
+from spkid_gui.engine.core import Core
+from spkid_gui.formats import clock, counted, percent
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
-from spkid_gui.ui.pages.live.audience import AudienceTools
+from spkid_gui.ui.pages.live.dialogs import GuestDialog, RoomCheck
 from spkid_gui.ui.pages.live.feed import Feed
-from spkid_gui.ui.pages.live.listen_button import ListenButton
 from spkid_gui.ui.pages.live.presenter import Presenter
-from spkid_gui.ui.pages.live.room_check import RoomCheck
 from spkid_gui.ui.pages.live.scope import Scope
 from spkid_gui.ui.pages.live.verdict import VerdictView
-from spkid_gui.ui.widgets.buttons import Button
+from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.candidate_bars import Bar, CandidateBars
+from spkid_gui.ui.widgets.choices import Choice
 from spkid_gui.ui.widgets.file_drop import accept_drops, pick_file
-from spkid_gui.ui.widgets.formats import clock, percent
+from spkid_gui.ui.widgets.groups import GroupDialog
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
+from spkid_gui.ui.widgets.microphone import ListenButton
 from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton
 from spkid_gui.ui.widgets.turn_timeline import TalkTimes
+from spkid_gui.workspace import edits
 
 _BARS = 5
+_NEW_GROUP = object()
 
 
 class LivePage(Page):
@@ -68,7 +72,7 @@ class LivePage(Page):
 
     def play_file(self, path: Path, track: int | None = None) -> None:
         self._starting = open_recording(path, track)
-        self.context.bridge.send(commands.StartListening(self._starting))
+        self.context.bridge.send(Core.start_listening, self._starting)
 
     def _offer_tracks(self, _: events.ListeningStarted) -> None:
         file, self._starting = self._starting, None
@@ -109,7 +113,7 @@ class LivePage(Page):
             "Enrol a voice or two, and spkid names whoever talks and shows the frames that it went by. "
             "The demo needs no microphone.",
             Button("Enrol a speaker", "user-plus", "primary", on_click=context.enrol),
-            Button("Watch the demo", "sparkles", on_click=lambda: context.bridge.send(commands.StartDemo())),
+            Button("Watch the demo", "sparkles", on_click=context.start_demo),
         )
         answer = Card(row((self.verdict, 1), column(STRETCH, self.that_was, STRETCH)), margin=16)
         ranking = Card(self.candidates, title="Candidates", margin=12, spacing=2)
@@ -146,14 +150,11 @@ class LivePage(Page):
         )
         bridge.on(events.LibraryChanged, self, lambda _: self._refresh())
         bridge.on(events.Status, self, lambda _: self._refresh())
-        self._reset.setVisible(bool(bridge.settings.weighting))
-        self._refresh()
 
     def _refresh(self) -> None:
-        status, heard = self.context.bridge.status, bool(self.feed.history.steps)
-        self._views.setCurrentIndex(
-            int(bool(self.context.bridge.names or status.listening or status.demo or heard))
-        )
+        bridge, heard = self.context.bridge, bool(self.feed.history.steps)
+        status = bridge.status
+        self._views.setCurrentIndex(int(bool(bridge.names or status.listening or bridge.in_demo or heard)))
         source = "the microphone" if status.microphone_open and not status.playing else status.source
         self.subtitle.setText(f"Listening to {source}" if status.listening else "")
         self.freeze.setEnabled(status.listening)
@@ -167,6 +168,7 @@ class LivePage(Page):
         self.presenter, self.scope.covered = None, False
 
     def _on_started(self) -> None:
+        self._refresh()
         self.freeze.setChecked(False)
         self._hold_if_still()
 
@@ -207,6 +209,60 @@ class LivePage(Page):
                 self.context.notices.post("That turn is no longer held. Choose a more recent one.")
 
         self.context.bridge.fetch_heard(offer, start, end, as_take=True)
+
+
+class AudienceTools(QWidget):
+    """Who may be named: a group, and guests who are enrolled on the spot."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.group = Choice("Who may be named", characters=10)
+        self.group.setToolTip("Who may be named: everybody, or the members of one group. Guests always may.")
+        self.guests = Button("Guests", "users")
+        attach_menu(self.guests, self._fill_guest_menu)
+        tooltip = "Enrol somebody for this occasion only (G)"
+        self._first_guest = Button(
+            "Add guest", "user-plus", "quiet", on_click=self.add_guest, tooltip=tooltip
+        )
+        self.setLayout(row(self.group, self.guests, self._first_guest))
+        self.group.chosen.connect(self._choose_group)
+        context.bridge.on(events.LibraryChanged, self, lambda _: self._refresh())
+        context.bridge.on(events.Configured, self, lambda _: self._refresh())
+
+    def add_guest(self) -> None:
+        GuestDialog(self, self._context).open()
+
+    def _refresh(self) -> None:
+        library, group = self._context.bridge.library, self._context.bridge.settings.group
+        self.group.set_options(
+            {None: "Everybody", **{name: name for name in library.groups}, _NEW_GROUP: "New group…"}
+        )
+        self.group.set_value(group if group in library.groups else None)
+        self.group.setEnabled(bool(library.speakers))
+        self.guests.present(counted(len(library.guests), "guest"), "users")
+        self.guests.setVisible(bool(library.guests))
+        self._first_guest.setVisible(not library.guests)
+
+    def _choose_group(self, group: object) -> None:
+        configure = self._context.bridge.configure
+        if group is _NEW_GROUP:
+            self._refresh()
+            GroupDialog(self, self._context, None, on_saved=lambda name: configure(group=name)).open()
+        else:
+            configure(group=group)
+
+    def _fill_guest_menu(self, menu: Menu) -> None:
+        menu.add("Add a guest…", self.add_guest, "user-plus")
+        menu.addSeparator()
+        for name in self._context.bridge.library.guests:
+            menu.add(f"Keep {name}", partial(self._context.apply, edits.keep_guest, name), "check")
+            menu.add(f"Forget {name}", partial(self._forget, name), "x")
+            menu.addSeparator()
+        menu.add("Forget all guests", partial(self._forget, None), "trash-2")
+
+    def _forget(self, name: str | None) -> None:
+        self._context.bridge.run(lambda workspace, _: workspace.guests.forget(name))
 
 
 def _at_most_half_a_minute(start: float, end: float) -> tuple[float, float]:

@@ -10,20 +10,18 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.charts.chart import Axis, Band, Chart
 from spkid_gui.engine import events
 from spkid_gui.engine.settings import AddedNoise
+from spkid_gui.formats import decibels
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.live.feed import Feed
-from spkid_gui.ui.pages.live.history import STEP_SECONDS
-from spkid_gui.ui.pages.live.listen_button import ListenButton
+from spkid_gui.ui.pages.live.feed import STEP_SECONDS, Feed
 from spkid_gui.ui.pages.live.scope import whole_pixels
 from spkid_gui.ui.pages.live.verdict import VerdictView
 from spkid_gui.ui.theme import font
 from spkid_gui.ui.widgets.buttons import Button, Switch
 from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.choices import Segmented, Slider
-from spkid_gui.ui.widgets.formats import decibels
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
-from spkid_gui.ui.widgets.microphone_sign import MicrophoneSign
+from spkid_gui.ui.widgets.microphone import ListenButton, MicrophoneSign
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import Label
@@ -93,7 +91,7 @@ class Presenter(QWidget):
     def _connect(self) -> None:
         notices = Notices(self.verdict)
         self._bridge.on(events.Failed, self, lambda event: notices.post(event.message, "error"))
-        self._bridge.on(events.Notice, self, lambda event: notices.post(event.message, "warning"))
+        self._bridge.on(events.Notice, self, lambda event: notices.post(event.message, event.severity))
         self.weighting.toggled.connect(self._switch_weighting)
         self.noise.toggled.connect(self._set_noise)
         self._noise_kind.chosen.connect(self._set_noise)

@@ -8,12 +8,11 @@ from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.charts.chart import Axis, Band, Chart, Line, Mark
+from spkid_gui.formats import clock, decibels
 from spkid_gui.inspection.tracks import SNR_AXIS, limit_marks
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.pages.live.feed import Feed
-from spkid_gui.ui.pages.live.history import KEPT_SECONDS, STEP_SECONDS, History
+from spkid_gui.ui.pages.live.feed import KEPT_SECONDS, STEP_SECONDS, Feed, PlotHistory
 from spkid_gui.ui.widgets.chart_view import AXIS_WIDTH, ChartView
-from spkid_gui.ui.widgets.formats import clock, decibels
 from spkid_gui.ui.widgets.layout import add, column, row
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.time_axis import TimeAxis
@@ -39,7 +38,7 @@ class Scope(QWidget):
     def __init__(self, bridge: Bridge, feed: Feed) -> None:
         super().__init__()
         self._bridge, self._feed = bridge, feed
-        self._held: History | None = None
+        self._held: PlotHistory | None = None
         self.covered = False
         """By the presenter view."""
         self._now = 0.0
@@ -99,7 +98,7 @@ class Scope(QWidget):
         if self._held is None and seen:
             self.draw()
 
-    def _plot(self, history: History, now: float) -> None:
+    def _plot(self, history: PlotHistory, now: float) -> None:
         self._now = whole_pixels(now, SPAN_SECONDS, self.waveform_plot)
         start = history.start - self._now
         low, high, snr_db, weight = history.rows.T

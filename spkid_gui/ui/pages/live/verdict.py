@@ -7,12 +7,12 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEven
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.engine import events
+from spkid_gui.formats import decibels, percent
 from spkid_gui.recognition.decision import Decision, Verdict
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.theme import font, theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
-from spkid_gui.ui.widgets.formats import decibels, percent
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 
@@ -55,7 +55,6 @@ class VerdictView(QWidget):
         context.bridge.on(events.Status, self, lambda _: self._refresh())
         for kind in events.ModelsProgress, events.ModelsReady, events.Failed:
             context.bridge.on(kind, self, self._on_models)
-        self._refresh()
 
     def set_size(self, badge: int, name_pixels: int, detail_pixels: int) -> None:
         self._badge.setFixedSize(badge, badge)
@@ -83,7 +82,7 @@ class VerdictView(QWidget):
 
     def _refresh(self) -> None:
         decision, status = self._feed.decision, self._bridge.status
-        preparing = status.demo and self._learning and not status.listening
+        preparing = self._bridge.in_demo and self._learning and not status.listening
         words = _PREPARING_DEMO if preparing else wording(decision, status.listening)
         name = decision.speaker if decision else None
         if words.headline != self.headline.text():

@@ -1,22 +1,31 @@
 """Listening live: blocks of audio in; plot data, decisions and turns out."""
 
+from collections import deque
+
 import numpy as np
 
-from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.audio.conversion import NO_AUDIO
+from spkid_gui.dsp.degradations import mean_power
+from spkid_gui.dsp.units import RATE, Audio, power_ratio
 from spkid_gui.engine import events
 from spkid_gui.engine.events import Emit
-from spkid_gui.engine.live.history import History
-from spkid_gui.engine.live.noise_mixer import NoiseMixer
-from spkid_gui.engine.settings import Settings
+from spkid_gui.engine.ring_buffer import RingBuffer
+from spkid_gui.engine.settings import AddedNoise, Settings
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.tracking import LiveTracker
+from spkid_gui.workspace.noises import NoiseKind, generated_noise
 
 HELD_SECONDS = 180.0
 """How far back a turn can still be heard, inspected or learnt from. Held in memory only."""
 
 RECENT_SECONDS = 30.0
+
+_NOISE_LOOP = 20 * RATE
+_LEVEL_STEP = RATE // 4
+_LEVELS_KEPT = 240
+_PAUSE_SHARE = 0.1
 
 
 class Listener:
@@ -28,8 +37,8 @@ class Listener:
         self._stream = recipe.stream()
         self._tracker: LiveTracker | None = None
         self._noise = NoiseMixer()
-        self._heard = History(HELD_SECONDS)
-        self._spoken = History(HELD_SECONDS)  # without added noise or our own playback
+        self._heard = RingBuffer(HELD_SECONDS)
+        self._spoken = RingBuffer(HELD_SECONDS)  # without added noise or our own playback
         self._analysed_seconds = 0.0
 
     @property
@@ -71,9 +80,9 @@ class Listener:
             return
         self._emit(self._plot_data(frames, settings))
         self._analysed_seconds += frames.seconds
-        for update in (
-            self._tracker.push(frames, settings.weighting, settings.caution) if self._tracker else ()
-        ):
+        if self._tracker is None:
+            return
+        for update in self._tracker.push(frames, settings.weighting, settings.caution):
             self._emit(events.Decided(update.time, update.decision))
             if update.turns:
                 self._emit(events.TurnsChanged(update.first_turn, update.turns))
@@ -85,3 +94,32 @@ class Listener:
         low, high = np.minimum.reduceat(wave, edges), np.maximum.reduceat(wave, edges)
         weight = (settings.weighting or self._recipe.default_weighting)(frames.snr_db)
         return events.PlotData(start, hop, low, high, frames.snr_db, weight, frames.speech)
+
+
+class NoiseMixer:
+    """Adds noise at an SNR against the last minute's speech, without its pauses, so that it does not pump."""
+
+    def __init__(self) -> None:
+        self._kind: NoiseKind | None = None
+        self._loop = NO_AUDIO
+        self._position = 0
+        self._unmeasured = NO_AUDIO
+        self._powers: deque[float] = deque(maxlen=_LEVELS_KEPT)
+
+    def mix(self, block: Audio, noise: AddedNoise | None) -> Audio:
+        self._measure(block)
+        if noise is None or not self._powers:
+            return block
+        if noise.kind != self._kind:
+            self._kind, self._loop = noise.kind, generated_noise(noise.kind, _NOISE_LOOP)
+        samples = self._loop[np.arange(self._position, self._position + len(block)) % _NOISE_LOOP]
+        self._position = (self._position + len(block)) % _NOISE_LOOP
+        powers = np.array(self._powers)
+        speech_power = powers[powers >= _PAUSE_SHARE * powers.mean()].mean()
+        return block + samples * np.float32(np.sqrt(speech_power / power_ratio(noise.snr_db)))
+
+    def _measure(self, block: Audio) -> None:
+        self._unmeasured = np.concatenate([self._unmeasured, block])
+        while len(self._unmeasured) >= _LEVEL_STEP:
+            self._powers.append(mean_power(self._unmeasured[:_LEVEL_STEP]))
+            self._unmeasured = self._unmeasured[_LEVEL_STEP:]

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
-from spkid_gui.engine.commands import StartRecording
 from spkid_gui.engine.events import Emit
-from spkid_gui.engine.live.history import History
+from spkid_gui.engine.ring_buffer import RingBuffer
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.quality import assess
@@ -20,12 +19,12 @@ RECENT_SECONDS = 2.5
 class Recorder:
     """Speech counts as usable while the last few seconds show no problem."""
 
-    def __init__(self, goal: StartRecording, emit: Emit) -> None:
+    def __init__(self, speech_seconds: float, seconds: float, emit: Emit) -> None:
         recipe = load_recipe()  # the one by which takes are measured when they are stored
-        self._goal = goal
+        self._speech_goal, self._time_goal = speech_seconds, seconds
         self._emit = emit
         self._stream = recipe.stream()
-        self._audio = History(LONGEST_SECONDS + RECENT_SECONDS)
+        self._audio = RingBuffer(LONGEST_SECONDS + RECENT_SECONDS)
         self._frames = _levels_only(recipe.no_frames)
         self._usable_seconds = 0.0
 
@@ -54,9 +53,7 @@ class Recorder:
 
     @property
     def _fraction(self) -> float:
-        by_speech = self._usable_seconds / (self._goal.speech_seconds or float("inf"))
-        by_time = self._audio.seconds / (self._goal.seconds or float("inf"))
-        return min(1.0, max(by_speech, by_time))
+        return min(1.0, max(self._usable_seconds / self._speech_goal, self._audio.seconds / self._time_goal))
 
 
 def _levels_only(frames: Frames) -> Frames:

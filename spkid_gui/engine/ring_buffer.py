@@ -5,7 +5,7 @@ import numpy as np
 from spkid_gui.dsp.units import RATE, Audio
 
 
-class History:
+class RingBuffer:
     def __init__(self, held_seconds: float) -> None:
         self._ring = np.zeros(round(held_seconds * RATE), np.float32)
         self._length = 0

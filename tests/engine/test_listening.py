@@ -5,35 +5,30 @@ from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.audio.sources import Block
 from spkid_gui.dsp.degradations import mean_power
 from spkid_gui.dsp.units import RATE, decibels
-from spkid_gui.engine import commands, events
+from spkid_gui.engine import events
 from spkid_gui.engine.settings import AddedNoise
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
-from tests.engine.rig import hush
+from tests.engine.rig import call, hush
 
 
 @pytest.fixture
 def live(rig):
-    rig.send(commands.StartListening())
+    rig.send(call.start_listening())
     return rig
-
-
-def fetched(rig, **options):
-    rig.send(commands.FetchHeard(1, **options))
-    return rig.last(events.HeardAudio).audio
 
 
 def test_the_microphone_is_open_only_while_something_needs_it(rig):
     assert not rig.microphones
-    rig.send(commands.StartMetering(), commands.StartListening(), commands.StopMetering())
+    rig.send(call.set_metering(True), call.start_listening(), call.set_metering(False))
     assert rig.status == events.Status("default", microphone_open=True, listening=True)
-    rig.send(commands.StopListening())
+    rig.send(call.stop_listening())
     assert rig.status == events.Status()
     assert [microphone.closed for microphone in rig.microphones] == [True]
 
 
 def test_the_meter_reads_dbfs_and_flags_clipping(rig):
     tone = np.sin(np.arange(1600, dtype=np.float32) * np.pi / 8)
-    rig.send(commands.StartMetering())
+    rig.send(call.set_metering(True))
     rig.hear(tone / 10, tone)
     quiet, loud = rig.all(events.Level)
     assert (quiet.peak_db, quiet.rms_db) == pytest.approx((-20, -23), abs=0.1)
@@ -50,7 +45,7 @@ def test_each_speaker_is_named_in_turn_and_a_stranger_is_not(live, demo):
 def test_plot_data_is_gapless_and_follows_the_waveform(live, demo):
     audio = np.concatenate([hush(1), read_audio(demo.clips(demo.ada)[0])])
     live.hear(audio)
-    live.send(commands.StopListening())
+    live.send(call.stop_listening())
     plots = live.all(events.PlotData)
     ends = [plot.start + len(plot.weight) * plot.hop_seconds for plot in plots]
     assert [plot.start for plot in plots] == pytest.approx([0, *ends[:-1]])
@@ -95,17 +90,17 @@ def test_added_noise_is_heard_at_its_snr_but_never_reaches_a_take(live, demo, ki
     speech = read_audio(demo.takes(demo.ada)[0])
     live.configure(noise=AddedNoise(kind, 10))
     live.hear(speech)
-    np.testing.assert_array_equal(fetched(live, as_take=True), speech)
-    noise = (fetched(live) - speech)[2 * RATE :]
+    np.testing.assert_array_equal(live.heard(as_take=True), speech)
+    noise = (live.heard() - speech)[2 * RATE :]
     assert decibels(mean_power(speech) / mean_power(noise)) == pytest.approx(10, abs=2)
 
 
 def test_the_last_half_minute_can_be_fetched_also_after_stopping(live):
     audio = hush(33)
     live.hear(audio)
-    live.send(commands.StopListening())
-    np.testing.assert_array_equal(fetched(live), audio[3 * RATE :])
-    np.testing.assert_array_equal(fetched(live, start=1, end=2), audio[RATE : 2 * RATE])
+    live.send(call.stop_listening())
+    np.testing.assert_array_equal(live.heard(), audio[3 * RATE :])
+    np.testing.assert_array_equal(live.heard(1, 2), audio[RATE : 2 * RATE])
 
 
 def test_listening_stores_nothing_until_the_user_says_who_it_was(live, demo, library_folder):
@@ -114,21 +109,21 @@ def test_listening_stores_nothing_until_the_user_says_who_it_was(live, demo, lib
     live.hear(*demo.clips(demo.ada)[:2])
     assert file.read_bytes() == before
     turn = live.turns[-1]
-    audio = fetched(live, start=turn.start, end=turn.end, as_take=True)
+    audio = live.heard(turn.start, turn.end, as_take=True)
     enrolment = live.run(lambda workspace, _: workspace.add_takes(demo.ada, [(audio, "live")]))
-    assert live.last(events.LibraryChanged).speakers[0].take_count == 4
+    assert live.engine.library.speakers[0].take_count == 4
     live.run(lambda workspace, _: workspace.undo(enrolment))
-    assert live.last(events.LibraryChanged).speakers[0].take_count == 3
+    assert live.engine.library.speakers[0].take_count == 3
 
 
 def test_a_guest_is_enrolled_without_leaving_live_and_is_a_candidate_in_any_group(live, demo):
     live.run(lambda workspace, _: workspace.library.save_group("room", [demo.bo]))
     live.configure(group="room")
-    live.send(commands.StartRecording(speech_seconds=12))
+    live.send(call.start_recording(speech_seconds=12))
     live.hear(*demo.clips(demo.stranger)[:6])
     take = live.last(events.Recorded).audio
     live.run(lambda workspace, _: workspace.add_takes("Cy", [(take, "live")], guest=True))
-    assert live.last(events.LibraryChanged).guests == ("Cy",)
+    assert live.engine.library.guests == ("Cy",)
     assert live.named_while_hearing(*demo.clips(demo.stranger)[6:]) == "Cy"
     assert len(live.all(events.ListeningStarted)) == len(live.microphones) == 1
 
@@ -149,7 +144,7 @@ def test_changing_the_device_carries_on_with_the_new_one(live, demo):
 
 
 def test_a_file_takes_the_microphones_place_and_ends_by_itself(live, demo, no_devices):
-    live.send(commands.StartMetering(), commands.StartListening(AudioFile(demo.takes(demo.bo)[0])))
+    live.send(call.set_metering(True), call.start_listening(AudioFile(demo.takes(demo.bo)[0])))
     assert live.status == events.Status("1.opus", listening=True)
     live.until(lambda: not live.status.listening)
     assert {turn.speaker for turn in live.turns} == {demo.bo}
@@ -158,6 +153,6 @@ def test_a_file_takes_the_microphones_place_and_ends_by_itself(live, demo, no_de
 
 
 def test_an_unreadable_file_stops_nothing(live, tmp_path):
-    live.send(commands.StartListening(AudioFile(tmp_path / "gone.wav")))
+    live.send(call.start_listening(AudioFile(tmp_path / "gone.wav")))
     assert "gone.wav" in live.last(events.Failed).message
     assert live.status.microphone_open and live.status.listening

@@ -1,6 +1,6 @@
 """The speakers' models for one recipe: from memory, from the library's cache, or made from the takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -9,7 +9,7 @@ from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of, tracked
 from spkid_gui.recipes.recipe import Recipe, Voice
-from spkid_gui.storage.database import LibraryError
+from spkid_gui.storage.database import LibraryDamaged, LibraryError
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
 from spkid_gui.workspace.guests import Guests
@@ -20,19 +20,21 @@ MODEL_SECONDS = 180.0
 _PIECE_SECONDS = 5.0
 
 
-class Voices:
+class SpeakerModels:
     """Loads or makes only the models whose takes have changed. For one thread at a time."""
 
-    def __init__(self, library: Library, guests: Guests, recipe: Recipe) -> None:
+    def __init__(
+        self, library: Library, guests: Guests, recipe: Recipe, warn: Callable[[str], object]
+    ) -> None:
+        self._warn = warn
         self._library = library
         self._guests = guests
         self._recipe = recipe
-        self._enrolled: dict[tuple[int, int], Voice] = {}  # by id and stamp
-        self._visiting: dict[tuple[int, ...], Voice] = {}  # by the ids of the takes
+        self._enrolled: dict[tuple[int, int], Voice | None] = {}  # by id and stamp
+        self._guest_voices: dict[tuple[int, ...], Voice] = {}  # by the ids of their takes
 
     def current(self, progress: Progress) -> dict[str, Voice]:
-        enrolled = self._of_speakers(progress)
-        return enrolled | {name: voice for name, voice in self._of_guests().items() if name not in enrolled}
+        return self._of_speakers(progress) | self._of_guests()
 
     def _of_speakers(self, progress: Progress) -> dict[str, Voice]:
         while True:
@@ -44,16 +46,16 @@ class Voices:
                     raise
                 continue  # somebody was renamed or removed meanwhile
             self._enrolled = {(one.id, one.stamp): self._enrolled[one.id, one.stamp] for one in speakers}
-            return {one.name: self._enrolled[one.id, one.stamp] for one in speakers}
+            return {one.name: voice for one in speakers if (voice := self._enrolled[one.id, one.stamp])}
 
     def _of_guests(self) -> dict[str, Voice]:
         guests = self._guests.all()
-        self._visiting = {
-            tuple(takes): self._visiting.get(tuple(takes))
+        self._guest_voices = {
+            tuple(takes): self._guest_voices.get(tuple(takes))
             or self._recipe.enrol([take.audio for take in takes.values()])
             for takes in guests.values()
         }
-        return {name: self._visiting[tuple(takes)] for name, takes in guests.items()}
+        return {name: self._guest_voices[tuple(takes)] for name, takes in guests.items()}
 
     def _fill(self, speakers: list[Speaker], progress: Progress) -> None:
         if not speakers:
@@ -68,17 +70,21 @@ class Voices:
                 missing.append(speaker)
         for done, speaker in enumerate(missing):
             stage = part_of(progress, done / len(missing), (done + 1) / len(missing))
-            model = self._learn(speaker, stage).to_bytes()
-            self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(model)
-            with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
-                self._library.models.save(self._recipe.key, {speaker: model})
+            self._enrolled[speaker.id, speaker.stamp] = self._learn(speaker, stage)
 
-    def _learn(self, speaker: Speaker, progress: Progress) -> Voice:
+    def _learn(self, speaker: Speaker, progress: Progress) -> Voice | None:
         def report(fraction: float, _activity: str) -> None:
             progress(fraction, f"Learning {speaker.name}")
 
-        material = self._material(speaker, part_of(report, 0, 0.1))
-        return self._recipe.enrol(material, part_of(report, 0.1, 1))
+        if not (material := self._material(speaker, part_of(report, 0, 0.1))):
+            self._warn(
+                f"{speaker.name} has no take that can be read, and cannot be recognised. Enrol them again."
+            )
+            return None
+        model = self._recipe.enrol(material, part_of(report, 0.1, 1)).to_bytes()
+        with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
+            self._library.models.save(self._recipe.key, {speaker: model})
+        return Voice.from_bytes(model)
 
     def _material(self, speaker: Speaker, progress: Progress) -> list[Audio]:
         """The takes, with the longest cut down to excerpts if together they are too long."""
@@ -88,8 +94,9 @@ class Voices:
         for take in tracked(takes, progress, "Reading the takes"):
             try:
                 audio = self._library.audio(take.id)
-            except LibraryError as error:
-                raise LibraryError(f'Cannot learn the voice of "{speaker.name}". {error}') from error
+            except LibraryDamaged as error:
+                self._warn(str(error))
+                continue
             material += [audio] if take.seconds <= limit else self._excerpts(audio, limit)
         return material
 

@@ -1,1 +1,0 @@
-"""Sound as it happens: the input, listening, recording and playback."""
