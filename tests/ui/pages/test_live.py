@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from spkid_gui.ui.pages.live.room_check import findings
 
 from spkid_gui.engine.events import PlotData
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.storage.library import Library
+from spkid_gui.ui.pages.live.dialogs import findings
 from spkid_gui.ui.pages.live.feed import KEPT_SECONDS, PlotHistory
 from tests.ui.driving import (
     PATIENCE,
