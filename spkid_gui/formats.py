@@ -1,11 +1,12 @@
 """Numbers as they are written for people."""
 
 
-def clock(seconds: float) -> str:
+def clock(seconds: float, decimals: int = 0) -> str:
     """1:05, or 1:02:05 from an hour on."""
-    minutes, second = divmod(round(seconds), 60)
+    whole, point, fraction = f"{seconds:.{decimals}f}".partition(".")
+    minutes, second = divmod(int(whole), 60)
     hour, minute = divmod(minutes, 60)
-    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+    return (f"{hour}:{minute:02}" if hour else str(minute)) + f":{second:02}{point}{fraction}"
 
 
 def duration(seconds: float) -> str:

@@ -81,9 +81,9 @@ def _pointed_at(address):
     """Point PortAudio, here and in child processes, at a sound server, and afterwards back."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PULSE_SERVER", address)
-        list_devices(rescan=True)
+        list_devices("input", rescan=True)
         yield
-    list_devices(rescan=True)
+    list_devices("input", rescan=True)
 
 
 @pytest.fixture

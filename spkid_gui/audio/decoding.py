@@ -8,9 +8,8 @@ from typing import Any
 import av
 import numpy as np
 
-from spkid_gui.audio.container import TAGS
 from spkid_gui.audio.conversion import BLOCK_SAMPLES, Channels, UnusableSound, check_shape, full_scale
-from spkid_gui.audio.demuxing import Packets
+from spkid_gui.audio.demuxing import TAGS, Packets
 
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 _HEADROOM = 2.0  # lossy codecs overshoot full scale, but not by this much

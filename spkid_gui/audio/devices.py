@@ -35,13 +35,7 @@ class Device:
         return f"{self.name} ({self.host_api})"
 
 
-@dataclass(frozen=True)
-class Devices:
-    inputs: tuple[Device, ...]
-    outputs: tuple[Device, ...]
-
-
-def list_devices(rescan: bool = False) -> Devices:
+def list_devices(direction: Direction, rescan: bool = False) -> tuple[Device, ...]:
     """The devices that PortAudio saw when it started.
 
     `rescan` restarts it to see what was plugged in since. That would break open streams, so it is
@@ -52,7 +46,20 @@ def list_devices(rescan: bool = False) -> Devices:
         if rescan and not _open_streams:
             sounddevice._terminate()
             sounddevice._initialize()
-        return Devices(_devices("input"), _devices("output"))
+        host_apis = [api["name"] for api in sounddevice.query_hostapis()]
+        return tuple(
+            Device(
+                name=entry["name"],
+                host_api=host_apis[entry["hostapi"]],
+                is_default=entry["index"] == sounddevice.default.device[direction],
+                index=entry["index"],
+                channels=channels,
+                rate=round(entry["default_samplerate"]),
+            )
+            for entry in sounddevice.query_devices()
+            if (channels := entry[f"max_{direction}_channels"])
+            and (direction, host_apis[entry["hostapi"]]) != _UNUSABLE
+        )
 
 
 def portaudio_version() -> str:
@@ -66,9 +73,10 @@ def open_stream(direction: Direction, wanted: str | None, **options: Any) -> tup
     """
     with _lock:
         sounddevice = _sounddevice()
-        list_devices(rescan=True)  # the default may be a device that was plugged in since
-        if (device := _choose(direction, wanted)) is None:
-            raise DeviceError(_missing(direction, wanted))
+        devices = list_devices(direction, rescan=True)  # the default may have been plugged in since
+        if not (matching := [one for one in devices if (wanted or "").lower() in one.label.lower()]):
+            raise DeviceError(_missing(direction, wanted, devices))
+        device = max(matching, key=lambda one: (wanted in (one.label, one.name), one.is_default))
         stream_type = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
         stream = None
         try:
@@ -113,35 +121,8 @@ def _sounddevice() -> Any:
     return sounddevice
 
 
-def _devices(direction: Direction) -> tuple[Device, ...]:
-    sounddevice = _sounddevice()
-    host_apis = sounddevice.query_hostapis()
-    return tuple(
-        Device(
-            name=entry["name"],
-            host_api=host_apis[entry["hostapi"]]["name"],
-            is_default=entry["index"] == sounddevice.default.device[direction],
-            index=entry["index"],
-            channels=channels,
-            rate=round(entry["default_samplerate"]),
-        )
-        for entry in sounddevice.query_devices()
-        if (channels := entry[f"max_{direction}_channels"])
-        and (direction, host_apis[entry["hostapi"]]["name"]) != _UNUSABLE
-    )
-
-
-def _choose(direction: Direction, wanted: str | None) -> Device | None:
-    matching = [device for device in _devices(direction) if (wanted or "").lower() in device.label.lower()]
-    return max(
-        matching,
-        key=lambda device: (wanted in (device.label, device.name), device.is_default),
-        default=None,
-    )
-
-
-def _missing(direction: Direction, wanted: str | None) -> str:
-    if others := ", ".join(device.name for device in _devices(direction)):
+def _missing(direction: Direction, wanted: str | None, devices: tuple[Device, ...]) -> str:
+    if others := ", ".join(device.name for device in devices):
         return (
             f'The {direction} device "{wanted}" is unplugged, or in use by another program. '
             f"Plug it in, or choose one of these: {others}."

@@ -13,10 +13,9 @@ from typing import IO, TypeAlias
 import av
 from av.container import InputContainer
 
-from spkid_gui.audio.container import Container
 from spkid_gui.audio.conversion import UnusableSound, joined, to_mono
 from spkid_gui.audio.decoding import Decoder
-from spkid_gui.audio.demuxing import Packets
+from spkid_gui.audio.demuxing import Container, Packets
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 

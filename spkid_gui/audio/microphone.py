@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,16 +19,11 @@ _STARTING_SECONDS = 5.0  # a Bluetooth headset takes a while to switch to its mi
 _LONGEST_PAUSE_SECONDS = 0.25
 
 
-class _Captured(NamedTuple):
-    samples: Channels
-    lost_before: bool
-
-
 class Microphone(Source):
     """Opens `device` (see `devices.open_stream`) at once, or raises a `DeviceError`."""
 
     def __init__(self, device: str | None = None) -> None:
-        self._queue: deque[_Captured] = deque()
+        self._queue: deque[tuple[Channels, bool]] = deque()  # each with whether sound was lost before it
         # Each count has one writing thread, so the callback needs no lock.
         self._queued = 0
         self._taken = 0
@@ -51,13 +46,14 @@ class Microphone(Source):
             self._check_alive()
             return Block(NO_AUDIO, warning=self._warning())
         self._waited = 0.0
-        run = [self._queue.popleft()]
-        while self._queue and not self._queue[0].lost_before:
-            run.append(self._queue.popleft())
-        samples = np.nan_to_num(np.hstack([captured.samples for captured in run]), posinf=0, neginf=0)
+        samples, lost = self._queue.popleft()
+        run = [samples]
+        while self._queue and not self._queue[0][1]:
+            run.append(self._queue.popleft()[0])
+        samples = np.nan_to_num(np.hstack(run), posinf=0, neginf=0)
         self._taken += samples.shape[1]
         self._zeros = 0 if samples.any() else self._zeros + samples.shape[1]
-        return Block(self._converter.push(samples), lost=run[0].lost_before, warning=self._warning())
+        return Block(self._converter.push(samples), lost, self._warning())
 
     def close(self) -> None:
         if self._stream is not None:
@@ -69,7 +65,7 @@ class Microphone(Source):
         if self._queued - self._taken > self._capacity:
             self._dropping = True
             return
-        self._queue.append(_Captured(samples.T.copy(), self._dropping or status.input_overflow))
+        self._queue.append((samples.T.copy(), self._dropping or status.input_overflow))
         self._queued += count
         self._dropping = False
 

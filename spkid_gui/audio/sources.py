@@ -1,10 +1,8 @@
-"""One interface for everything that can be listened to, and the sources that play a recording."""
+"""One interface for everything that can be listened to, and the source that plays a recording."""
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Generator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,50 +36,26 @@ class Source(ABC):
     def close(self) -> None:
         """May be called more than once."""
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-class _RecordingSource(Source):
+class FileSource(Source):
     """Hands out a recording: if paced, as it would arrive from a microphone, else as fast as it is read."""
 
-    def __init__(self, blocks: Generator[Audio, None, None], name: str, paced: bool) -> None:
-        self.name = name
-        self._blocks = blocks
-        self._paced = paced
-        self._pending = next(blocks, NO_AUDIO)  # an unreadable file fails here
+    def __init__(self, file: AudioFile, paced: bool = True) -> None:
+        self.name, self._file, self._paced = file.name, file, paced
+        self._blocks = file.blocks()
+        self._pending = next(self._blocks)  # an unreadable file fails here
         self._delivered = 0
         self._started = time.monotonic()
 
     def read(self) -> Block:
         if not len(self._pending):
-            following = next(self._blocks, None)
-            if following is None:
-                return Block(NO_AUDIO, ended=True)
-            self._pending = following
+            self._pending = next(self._blocks, NO_AUDIO)
+        ended = not len(self._pending)
         due = int((time.monotonic() - self._started) * RATE) - self._delivered if self._paced else _MAX_READ
         audio, self._pending = np.split(self._pending, [min(due, _MAX_READ)])
         self._delivered += len(audio)
-        return Block(audio)
+        return Block(audio, warning=" ".join(self._file.warnings) or None, ended=ended)
 
     def close(self) -> None:
         self._blocks.close()
         self._pending = NO_AUDIO
-
-
-class FileSource(_RecordingSource):
-    def __init__(self, file: AudioFile, paced: bool = True) -> None:
-        super().__init__(file.blocks(), file.name, paced)
-        self._file = file
-
-    def read(self) -> Block:
-        block = super().read()
-        return replace(block, warning=" ".join(self._file.warnings) or None)
-
-
-class ArraySource(_RecordingSource):
-    def __init__(self, audio: Audio, name: str = "recording", paced: bool = True) -> None:
-        super().__init__((block for block in [audio]), name, paced)

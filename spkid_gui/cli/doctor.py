@@ -59,9 +59,8 @@ def _versions() -> Iterator[str]:
 
 def _devices() -> Iterator[str]:
     yield portaudio_version()
-    devices = list_devices()
-    for kind, found in (("input", devices.inputs), ("output", devices.outputs)):
-        if not found:
+    for kind in "input", "output":
+        if not (found := list_devices(kind)):
             yield f"{kind}: none found"
         for device in found:
             details = f"{counted(device.channels, 'channel')}, {device.rate} Hz"

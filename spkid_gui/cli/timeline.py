@@ -9,10 +9,11 @@ from pathlib import Path
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.corpus.recordings import open_recording
+from spkid_gui.formats import clock, percent
 from spkid_gui.recognition.turns import Turn, talk_times
-from spkid_gui.workspace.conversation.conversation import Conversation, Criteria
+from spkid_gui.workspace.clips import watched_blocks
+from spkid_gui.workspace.conversation.conversation import Criteria
 from spkid_gui.workspace.conversation.exports import FORMATS
-from spkid_gui.workspace.conversation.recording import Recording
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,7 +28,7 @@ def run(arguments: Namespace) -> int:
     with ProgressBar() as progress:
         criteria = Criteria(options.open_recognizer(arguments, progress), None, arguments.caution)
     with ProgressBar() as progress:
-        turns = Conversation.label(Recording(file), criteria, progress).turns
+        turns = criteria.find_turns(watched_blocks(file, progress))
     options.report_reading(file)
     if not turns:
         warn(f"No voice was heard in {file.origin}.")
@@ -43,15 +44,9 @@ def run(arguments: Namespace) -> int:
 def _table(turns: Sequence[Turn]) -> Iterator[str]:
     yield f"{'From':>9}  {'To':>9}  Sure  Speaker"
     for turn in turns:
-        sure = "" if turn.confidence is None else f"{min(turn.confidence, 0.99):.0%}"
-        yield f"{_clock(turn.start):>9}  {_clock(turn.end):>9}  {sure:>4}  {turn.talker}"
+        sure = "" if turn.confidence is None else percent(turn.confidence)
+        yield f"{clock(turn.start, 1):>9}  {clock(turn.end, 1):>9}  {sure:>4}  {turn.talker}"
     times = talk_times(turns)
     yield f"\n{'Talk time':>20} Share  Speaker"
     for talker in sorted(times, key=times.__getitem__, reverse=True):
-        yield f"{_clock(times[talker]):>20}  {times[talker] / sum(times.values()):>4.0%}  {talker}"
-
-
-def _clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(10 * seconds), 600)
-    hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
-    return f"{hours}:{tenths / 10:04.1f}"
+        yield f"{clock(times[talker], 1):>20}  {times[talker] / sum(times.values()):>4.0%}  {talker}"

@@ -117,9 +117,8 @@ class Core:
         # PortAudio sees new devices only while no stream is open, but a take is worth more than they are.
         with nullcontext() if self._recorder else self._microphone_released():
             try:
-                found = list_devices(rescan)
-                problem = None if found.inputs else _NO_MICROPHONE
-                self._emit(events.DevicesFound(found.inputs, found.outputs, problem))
+                inputs, outputs = list_devices("input", rescan), list_devices("output")
+                self._emit(events.DevicesFound(inputs, outputs, None if inputs else _NO_MICROPHONE))
             except DeviceError as error:
                 self._emit(events.DevicesFound(problem=str(error)))
 

@@ -6,12 +6,14 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.schema import APPLICATION_ID, MIGRATIONS, PAGE_SIZE
+from spkid_gui.storage.transaction import Transaction
 
 FILE_NAME = "library.sqlite"
 WAIT_SECONDS = 60.0
@@ -68,17 +70,19 @@ class Database:
                 connection.executescript(_NEW_FILE_SETTINGS)
                 self._begin_writing(connection)
                 connection.commit()
-        self._keep_private()
+        with suppress(OSError):  # a copy may have lost its permissions, or be on read-only media
+            if (mode := stat.S_IMODE(self.path.stat().st_mode)) & ~stat.S_IRWXU:
+                self.path.chmod(mode & stat.S_IRWXU)
 
     @contextmanager
-    def reading(self, wait: bool = True) -> Iterator[sqlite3.Connection]:
+    def reading(self, wait: bool = True) -> Iterator[Transaction]:
         """A connection that sees one state of the library throughout."""
         with self._connected(WAIT_SECONDS if wait else 0) as connection:
             connection.execute("BEGIN")
             yield connection
 
     @contextmanager
-    def writing(self, revise: bool = True) -> Iterator[sqlite3.Connection]:
+    def writing(self, revise: bool = True) -> Iterator[Transaction]:
         """A connection whose changes are all made, or none. `revise` counts them as a new revision."""
         with self._connected(WAIT_SECONDS) as connection:
             self._begin_writing(connection)
@@ -89,7 +93,7 @@ class Database:
             connection.commit()
 
     @contextmanager
-    def erasing(self) -> Iterator[sqlite3.Connection]:
+    def erasing(self) -> Iterator[Transaction]:
         """As `writing`, then writes the names and labels afresh, so that no stray copy of one remains."""
         with self.writing() as connection:
             yield connection
@@ -98,32 +102,22 @@ class Database:
                 connection.execute(f"DELETE FROM {table}")
                 connection.execute(f"INSERT INTO {table} SELECT * FROM kept_{table}")
 
-    def _damaged(self) -> LibraryError:
-        return LibraryDamaged(
-            f"The library {self.path} is damaged, or is not a spkid library. "
-            "Put back a copy from a backup, or move it away to start a new one."
-        )
-
     @contextmanager
-    def _connected(self, wait_seconds: float) -> Iterator[sqlite3.Connection]:
+    def _connected(self, wait_seconds: float) -> Iterator[Transaction]:
         # Quoted whole, or SQLite would take the server of a UNC path for a host, and refuse it.
         # The mode never creates the file, which would not be private.
         address = f"file:{quote(os.fsencode(self.path), safe='')}?mode=rw"
-        with (
-            self._explained(),
-            closing(
-                sqlite3.connect(address, timeout=wait_seconds, isolation_level=None, uri=True)
-            ) as connection,
-        ):
+        connect = partial(Transaction, address, timeout=wait_seconds, isolation_level=None, uri=True)
+        with self._explained(), closing(connect()) as connection:
             connection.executescript(_SETTINGS)
             yield connection
 
-    def _version(self, connection: sqlite3.Connection) -> int:
+    def _version(self, connection: Transaction) -> int:
         (application,) = connection.execute("PRAGMA application_id").fetchone()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         is_new = not version and not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
         if application != APPLICATION_ID and not is_new:
-            raise self._damaged()
+            raise self._explain(sqlite3.SQLITE_NOTADB)
         if version > len(MIGRATIONS):
             raise LibraryError(
                 f"The library {self.path} was made by a newer version of spkid. "
@@ -131,7 +125,7 @@ class Database:
             )
         return version
 
-    def _begin_writing(self, connection: sqlite3.Connection) -> None:
+    def _begin_writing(self, connection: Transaction) -> None:
         """Take the write lock, and bring the format up to date."""
         connection.executescript(_DURABLE_SETTINGS)
         connection.execute("BEGIN IMMEDIATE")
@@ -139,20 +133,13 @@ class Database:
             for statement in (*chain(*steps), f"PRAGMA user_version = {len(MIGRATIONS)}"):
                 connection.execute(statement)
 
-    def _check_catalogue(self, connection: sqlite3.Connection) -> None:
+    def _check_catalogue(self, connection: Transaction) -> None:
         """Writing to a damaged file could make it worse."""
         if not self._checked:
             for table in _CHECKED_TABLES:
                 if connection.execute(f"PRAGMA quick_check({table})").fetchall() != [("ok",)]:
-                    raise self._damaged()
+                    raise self._explain(sqlite3.SQLITE_CORRUPT)
             self._checked = True
-
-    def _keep_private(self) -> None:
-        """A library that was copied here may have lost its permissions."""
-        with suppress(OSError):  # on read-only media, say
-            mode = stat.S_IMODE(self.path.stat().st_mode)
-            if mode & ~stat.S_IRWXU:
-                self.path.chmod(mode & stat.S_IRWXU)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -183,4 +170,7 @@ class Database:
                     "Check that this is a folder that you may write to, or choose another with --library."
                 )
             case _:
-                return self._damaged()
+                return LibraryDamaged(
+                    f"The library {self.path} is damaged, or is not a spkid library. "
+                    "Put back a copy from a backup, or move it away to start a new one."
+                )

@@ -14,10 +14,7 @@ MAX_SAMPLES = 3600 * RATE
 
 _FULL_SCALE = 1 << 23
 _BLOCK = 1 << 16
-
-
-class DamagedFlac(Exception):
-    """The bytes are not the recording that they should be."""
+_DAMAGED = "a recording in it is not what it should be"
 
 
 def digest(audio: Audio) -> str:
@@ -42,6 +39,7 @@ def encode(audio: Audio) -> bytes:
 
 
 def decode(flac: bytes, expected_digest: str) -> Audio:
+    """Raises a `ValueError` unless the bytes are that very recording."""
     samples = bytearray()
     try:
         with av.open(io.BytesIO(flac), "r", format="flac") as container:
@@ -50,12 +48,12 @@ def decode(flac: bytes, expected_digest: str) -> Audio:
                 for frame in container.decode(stream):
                     shape = (frame.sample_rate, frame.layout.nb_channels, frame.format.name)
                     if shape != (RATE, 1, "s32") or len(samples) // 4 + frame.samples > MAX_SAMPLES:
-                        raise DamagedFlac
+                        raise ValueError(_DAMAGED)
                     samples += (frame.to_ndarray().astype(np.float32) * 2.0**-31).data
-    except (av.FFmpegError, ValueError) as error:
-        raise DamagedFlac from error
+    except av.FFmpegError as error:
+        raise ValueError(_DAMAGED) from error
     if not samples or digest(audio := np.frombuffer(samples, np.float32)) != expected_digest:
-        raise DamagedFlac
+        raise ValueError(_DAMAGED)
     return audio
 
 

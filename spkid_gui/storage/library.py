@@ -5,17 +5,18 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection, DatabaseError
+from sqlite3 import DatabaseError
 
 import numpy as np
 
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.storage import flac, merges, rows
+from spkid_gui.storage import flac, merges
 from spkid_gui.storage.database import Database, LibraryBusy, LibraryDamaged, default_folder
 from spkid_gui.storage.models import ModelCache
 from spkid_gui.storage.records import NewTake, Removal, Speaker, StoredSpeaker, StoredTake, Take
 from spkid_gui.storage.text import clean_label, clean_name, stored_name
+from spkid_gui.storage.transaction import Transaction
 
 MAX_PICTURE_BYTES = 10 * 2**20
 
@@ -34,36 +35,36 @@ class Library:
 
     def revision(self) -> int:
         """Changes whenever anybody changes the speakers, takes or groups. Cheap, and never waits."""
-        with suppress(LibraryBusy), self.database.reading(wait=False) as connection:
-            (self._revision,) = connection.execute("SELECT max(revision) FROM state").fetchone()
+        with suppress(LibraryBusy), self.database.reading(wait=False) as rows:
+            (self._revision,) = rows.execute("SELECT max(revision) FROM state").fetchone()
         return self._revision
 
     def speakers(self) -> list[Speaker]:
-        with self.database.reading() as connection:
-            return rows.speakers(connection)
+        with self.database.reading() as rows:
+            return rows.speakers()
 
     def speaker(self, name: str) -> Speaker:
-        with self.database.reading() as connection:
-            return rows.speakers(connection, "speakers.id = ?", rows.speaker_id(connection, name))[0]
+        with self.database.reading() as rows:
+            return rows.speakers("speakers.id = ?", rows.speaker_id(name))[0]
 
     def takes(self, name: str) -> list[Take]:
-        with self.database.reading() as connection:
-            return rows.takes(connection, rows.speaker_id(connection, name))
+        with self.database.reading() as rows:
+            return rows.takes(rows.speaker_id(name))
 
     def take_ids(self, name: str) -> list[int]:
         """Empty if nobody has that name."""
-        with self.database.reading() as connection:
-            return [take.id for take in rows.takes(connection, rows.find_speaker(connection, name) or 0)]
+        with self.database.reading() as rows:
+            return [take.id for take in rows.takes(rows.find_speaker(name) or 0)]
 
     def audio(self, take_id: int) -> Audio:
         """Raises `LibraryDamaged` if this take cannot be read, which says nothing of the others."""
-        with self.database.reading() as connection:
-            name = _owner(connection, take_id).name
-            (label,) = connection.execute("SELECT label FROM takes WHERE id = ?", (take_id,)).fetchone()
+        with self.database.reading() as rows:
+            name = rows.owner(take_id).name
+            (label,) = rows.execute("SELECT label FROM takes WHERE id = ?", (take_id,)).fetchone()
             try:
-                (take,) = rows.stored_takes(connection, "id = ?", take_id)
+                (take,) = rows.stored_takes("id = ?", take_id)
                 return flac.decode(take.flac, take.digest)
-            except (flac.DamagedFlac, DatabaseError, ValueError) as error:
+            except (DatabaseError, ValueError) as error:
                 raise LibraryDamaged(
                     f'The take "{label}" of {name} is damaged, and cannot be used. '
                     f"Delete it on the Speakers page, or put back {self.database.path} from a backup."
@@ -74,75 +75,75 @@ class Library:
         stored = StoredSpeaker(name, [_encoded(take) for take in takes])
         if not stored.takes:
             return []
-        with self.database.writing() as connection:
-            name = name if rows.find_speaker(connection, name) else clean_name(name)
-            speaker = rows.find_speaker(connection, name) or rows.create_speaker(connection, name)
-            return rows.add_to_speaker(connection, speaker, stored)
+        with self.database.writing() as rows:
+            name = name if rows.find_speaker(name) else clean_name(name)
+            speaker = rows.find_speaker(name) or rows.create_speaker(name)
+            return rows.add_to_speaker(speaker, stored)
 
     def rename(self, name: str, new_name: str) -> None:
         new_name = clean_name(new_name)
-        with self.database.writing() as connection:
-            speaker = rows.speaker_id(connection, name)
-            if rows.find_speaker(connection, new_name) not in (None, speaker):
+        with self.database.writing() as rows:
+            speaker = rows.speaker_id(name)
+            if rows.find_speaker(new_name) not in (None, speaker):
                 raise SpkidError(f'"{new_name}" is already enrolled. Choose another name, or merge the two.')
-            connection.execute("UPDATE speakers SET name = ? WHERE id = ?", (new_name, speaker))
+            rows.execute("UPDATE speakers SET name = ? WHERE id = ?", (new_name, speaker))
 
     def merge(self, name: str, into: str) -> None:
         """Give one speaker's takes and groups to another, who keeps their own name and picture."""
-        with self.database.writing() as connection:
-            source, target = rows.speaker_id(connection, name), rows.speaker_id(connection, into)
+        with self.database.writing() as rows:
+            source, target = rows.speaker_id(name), rows.speaker_id(into)
             if source == target:
                 raise SpkidError("A speaker cannot be merged with themselves. Choose another speaker.")
-            merges.merge(connection, source, target)
+            merges.merge(rows, source, target)
 
     def unmerge(self, name: str) -> str:
         """Bring back a speaker who was merged into another, and return that other's name."""
-        with self.database.writing() as connection:
-            return merges.unmerge(connection, stored_name(name))
+        with self.database.writing() as rows:
+            return merges.unmerge(rows, stored_name(name))
 
     def merges(self) -> dict[str, list[str]]:
         """For each speaker whom others were merged into, the names that `unmerge` can bring back."""
-        with self.database.reading() as connection:
-            return merges.undoable(connection)
+        with self.database.reading() as rows:
+            return merges.undoable(rows)
 
     def remove_speaker(self, *names: str) -> Removal:
         """Erase speakers from the file: all of them or, if one is not enrolled, none."""
-        with self.database.erasing() as connection:
-            return _remove_speakers(connection, [rows.speaker_id(connection, name) for name in names])
+        with self.database.erasing() as rows:
+            return _remove_speakers(rows, [rows.speaker_id(name) for name in names])
 
     def remove_take(self, take_id: int) -> Removal:
         """Erase a take from the file, and with their last take the speaker."""
-        with self.database.erasing() as connection:
-            speaker = _owner(connection, take_id)
+        with self.database.erasing() as rows:
+            speaker = rows.owner(take_id)
             if speaker.take_count == 1:
-                return _remove_speakers(connection, [speaker.id])
-            stored = StoredSpeaker(speaker.name, tuple(rows.stored_takes(connection, "id = ?", take_id)))
-            rows.delete_take(connection, take_id)
-            rows.mark_takes_changed(connection, speaker.id)
-            return Removal({speaker.id: stored}, merges.erase_spent(connection))
+                return _remove_speakers(rows, [speaker.id])
+            stored = StoredSpeaker(speaker.name, tuple(rows.stored_takes("id = ?", take_id)))
+            rows.delete_take(take_id)
+            rows.mark_takes_changed(speaker.id)
+            return Removal({speaker.id: stored}, merges.erase_spent(rows))
 
     def restore(self, removal: Removal) -> None:
         """Undo a removal."""
-        with self.database.writing() as connection:
+        with self.database.writing() as rows:
             for speaker, stored in removal.speakers.items():
-                if not rows.speakers(connection, "speakers.id = ?", speaker):
-                    rows.recreate_speaker(connection, stored.name, speaker)
-                rows.add_to_speaker(connection, speaker, stored)
-            merges.keep(connection, *removal.merges)
+                if not rows.speakers("speakers.id = ?", speaker):
+                    rows.create_speaker(stored.name, speaker)
+                rows.add_to_speaker(speaker, stored)
+            merges.keep(rows, *removal.merges)
 
     def picture(self, name: str) -> bytes | None:
-        with self.database.reading() as connection:
-            return rows.picture(connection, rows.speaker_id(connection, name))
+        with self.database.reading() as rows:
+            return rows.picture(rows.speaker_id(name))
 
     def set_picture(self, name: str, image: bytes | None) -> None:
         if image and len(image) > MAX_PICTURE_BYTES:
             raise SpkidError(
                 f"A picture can have at most {MAX_PICTURE_BYTES >> 20} MB. Choose a smaller one."
             )
-        with self.database.writing() as connection:
-            speaker = rows.speaker_id(connection, name)
-            connection.execute("DELETE FROM pictures WHERE speaker = ?", (speaker,))
-            rows.add_to_speaker(connection, speaker, StoredSpeaker(name, (), image))
+        with self.database.writing() as rows:
+            speaker = rows.speaker_id(name)
+            rows.execute("DELETE FROM pictures WHERE speaker = ?", (speaker,))
+            rows.add_to_speaker(speaker, StoredSpeaker(name, (), image))
 
     def groups(self) -> dict[str, list[str]]:
         """The members' names of each group. A group stays when its last member goes."""
@@ -152,21 +153,21 @@ class Library:
             ORDER BY 1 COLLATE NOCASE, 2 COLLATE NOCASE
         """
         groups: dict[str, list[str]] = {}
-        with self.database.reading() as connection:
-            for group, member in connection.execute(query):
+        with self.database.reading() as rows:
+            for group, member in rows.execute(query):
                 groups.setdefault(group, []).extend([member] if member else [])
         return groups
 
     def save_group(self, group: str, names: Iterable[str], former_name: str | None = None) -> None:
         """Make a group, or replace its members. With `former_name`, it takes that group's place."""
         group = clean_name(group, self.groups())
-        with self.database.writing() as connection:
-            _delete_groups(connection, group, former_name)
-            rows.add_members(connection, group, [rows.speaker_id(connection, name) for name in names])
+        with self.database.writing() as rows:
+            rows.delete_groups(group, former_name)
+            rows.add_members(group, [rows.speaker_id(name) for name in names])
 
     def remove_group(self, group: str) -> None:
-        with self.database.writing() as connection:
-            _delete_groups(connection, stored_name(group))
+        with self.database.writing() as rows:
+            rows.delete_groups(stored_name(group))
 
 
 def _encoded(take: NewTake) -> StoredTake:
@@ -186,22 +187,8 @@ def _encoded(take: NewTake) -> StoredTake:
     )
 
 
-def _owner(connection: Connection, take_id: int) -> Speaker:
-    for speaker in rows.speakers(
-        connection, "speakers.id = (SELECT speaker FROM takes WHERE id = ?)", take_id
-    ):
-        return speaker
-    raise SpkidError("That take has been removed from the library. Choose another.")
-
-
-def _remove_speakers(connection: Connection, speakers: list[int]) -> Removal:
-    stored = {speaker: rows.stored_speaker(connection, speaker) for speaker in speakers}
+def _remove_speakers(rows: Transaction, speakers: list[int]) -> Removal:
+    stored = {speaker: rows.stored_speaker(speaker) for speaker in speakers}
     for speaker in stored:
-        rows.delete_speaker(connection, speaker)
-    return Removal(stored, merges.erase_spent(connection))
-
-
-def _delete_groups(connection: Connection, *groups: str | None) -> None:
-    for group in groups:
-        connection.execute("DELETE FROM members WHERE group_name = ?", (group,))
-        connection.execute("DELETE FROM groups WHERE name = ?", (group,))
+        rows.delete_speaker(speaker)
+    return Removal(stored, merges.erase_spent(rows))

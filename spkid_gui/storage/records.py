@@ -60,21 +60,10 @@ class StoredSpeaker(NamedTuple):
     groups: tuple[str, ...] = ()
 
 
-class MergeRecord(NamedTuple):
-    id: int | None
-    target: int
-    source: int
-    name: str
-    takes: str
-    """JSON: each take's id, and whether the target had that recording already."""
-    groups: str
-    """JSON: each group's name, and whether the target was in it already."""
-    picture: bytes | None
-
-
 class Removal(NamedTuple):
     """The only copy of what was removed. `Library.restore` puts it back; dropping it makes it final."""
 
     speakers: dict[int, StoredSpeaker]
     """By id."""
-    merges: tuple[MergeRecord, ...]
+    merges: list[tuple[object, ...]]
+    """Rows of that table."""

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
@@ -50,7 +51,7 @@ def is_loud(block):
 
 
 def test_what_is_played_is_heard_whole_at_its_pitch_and_level(virtual_microphone):
-    with Microphone() as microphone:
+    with closing(Microphone()) as microphone:
         playback = Playback(tone(440, seconds=1))
         heard = joined(listen(microphone, lambda block: block.warning and not playback.playing))
     assert playback.error is None
@@ -76,11 +77,10 @@ def test_a_default_device_that_is_plugged_in_after_the_start_is_used(monkeypatch
     )
     monkeypatch.setitem(sys.modules, "sounddevice", portaudio)
     monkeypatch.setattr(devices, "_open_streams", set())
-    found = list_devices(rescan=True)
-    assert [device.host_api for device in found.inputs] == ["MME", "Windows WDM-KS"]
-    assert [device.host_api for device in found.outputs] == ["MME"]
+    assert [device.host_api for device in list_devices("input", rescan=True)] == ["MME", "Windows WDM-KS"]
+    assert [device.host_api for device in list_devices("output")] == ["MME"]
     plugged.insert(0, "Headset")
-    with Microphone() as microphone:
+    with closing(Microphone()) as microphone:
         assert microphone.name == "Headset"
 
 
@@ -93,7 +93,7 @@ def test_playback_stops_when_closed(virtual_microphone):
 
 
 def test_a_device_that_gives_zeros_is_named_until_it_hears_something(virtual_microphone):
-    with Microphone() as microphone:
+    with closing(Microphone()) as microphone:
         blocks = listen(microphone, lambda block: block.warning)
         assert len(joined(blocks[:-1])) < 2 * RATE
         assert f'"{microphone.name}" gives only zeros' in blocks[-1].warning
@@ -103,7 +103,7 @@ def test_a_device_that_gives_zeros_is_named_until_it_hears_something(virtual_mic
 
 def test_a_device_that_is_slow_to_start_is_named_but_waited_for(own_sound_server):
     subprocess.run(["pactl", "suspend-sink", "room", "1"], check=True)
-    with Microphone() as microphone:
+    with closing(Microphone()) as microphone:
         assert "has sent nothing yet" in listen(microphone, lambda block: block.warning)[-1].warning
         subprocess.run(["pactl", "suspend-sink", "room", "0"], check=True)
         assert listen(microphone, lambda block: len(block.audio))[-1].warning is None
@@ -111,7 +111,7 @@ def test_a_device_that_is_slow_to_start_is_named_but_waited_for(own_sound_server
 
 def test_an_overflow_is_reported_where_it_happened(virtual_microphone, monkeypatch):
     monkeypatch.setattr(microphone_module, "QUEUE_SECONDS", 0.2)
-    with Microphone() as microphone:
+    with closing(Microphone()) as microphone:
         wait_until(lambda: microphone._dropping)
         blocks = listen(microphone, lambda block: block.lost)
     assert 0.1 * RATE < len(joined(blocks[:-1])) < 0.5 * RATE
@@ -121,7 +121,7 @@ def test_an_overflow_is_reported_where_it_happened(virtual_microphone, monkeypat
 def test_an_unplugged_device_is_named_after_what_it_heard_and_another_can_be_found(
     own_sound_server, failure, monkeypatch
 ):
-    with Microphone() as microphone:
+    with closing(Microphone()) as microphone:
         wait_until(lambda: microphone._queued > microphone._rate / 2)
         own_sound_server.send_signal(failure)
         blocks = []
@@ -131,10 +131,10 @@ def test_an_unplugged_device_is_named_after_what_it_heard_and_another_can_be_fou
 
     own_sound_server.kill()
     own_sound_server.wait()
-    wait_until(lambda: not list_devices(rescan=True).inputs)
+    wait_until(lambda: not list_devices("input", rescan=True))
     with sound_server() as (_, address), monkeypatch.context() as patch:
         patch.setenv("PULSE_SERVER", address)
-        with Microphone() as microphone:
+        with closing(Microphone()) as microphone:
             listen(microphone, lambda block: len(block.audio))
 
 
@@ -154,17 +154,17 @@ def test_a_device_that_is_listed_but_does_not_open_is_named(own_sound_server, mo
 
 
 def test_a_device_is_chosen_by_its_label_or_a_part_of_it(virtual_microphone):
-    (device,) = list_devices().inputs
+    (device,) = list_devices("input")
     for wanted in (device.label, device.name[:3].upper()):
-        with Microphone(wanted) as microphone:
+        with closing(Microphone(wanted)) as microphone:
             assert microphone.name == device.name
     with pytest.raises(DeviceError, match=f'"Studio" is unplugged.*choose one of these: {device.name}'):
         Microphone("Studio")
 
 
 def test_a_rescan_leaves_an_open_microphone_working(virtual_microphone):
-    with Microphone() as microphone:
-        assert list_devices(rescan=True).inputs
+    with closing(Microphone()) as microphone:
+        assert list_devices("input", rescan=True)
         virtual_microphone.play(tone(440, seconds=5))
         assert is_loud(listen(microphone, is_loud)[-1])
 
@@ -176,7 +176,7 @@ def test_starting_and_stopping_200_times_leaks_nothing(virtual_microphone):
     Microphone().close()
     before = in_use()
     for turn in range(200):
-        with Microphone() as microphone:
+        with closing(Microphone()) as microphone:
             microphone.read()
             if turn % 20 == 0:
                 Playback(tone(440, seconds=5)).close()

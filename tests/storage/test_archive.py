@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Cancelled
-from spkid_gui.storage.archive import Preview, export_speakers, import_speakers, preview_import
-from spkid_gui.storage.archive_reader import MAX_BYTES
+from spkid_gui.storage.archive import MAX_BYTES, Preview, export_speakers, import_speakers, preview_import
 from tests.capped import refusal_under_caps
 from tests.storage.takes import bytes_in, contents, damage, take
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spkid_gui.errors import SpkidError
-from spkid_gui.storage import flac, rows
+from spkid_gui.storage import flac
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.models import KEPT_KEYS
 from spkid_gui.storage.records import StoredSpeaker, StoredTake
@@ -148,8 +148,8 @@ class TestRemoval:
                 names[number] = f"{chance.random()}".ljust(chance.randint(20, 90), "x") + mark
                 blob = mark.encode() * chance.randint(20, 800)
                 stored = StoredTake(None, mark * chance.randint(1, 50), 0, 1, 1, 1, mark, blob)
-                speaker = rows.create_speaker(connection, names[number])
-                rows.add_to_speaker(connection, speaker, StoredSpeaker("", [stored], picture=blob))
+                speaker = connection.create_speaker(names[number])
+                connection.add_to_speaker(speaker, StoredSpeaker("", [stored], picture=blob))
         for number in chance.sample(sorted(names), 220):
             other.remove_speaker(names.pop(number))
         assert set(map(int, re.findall(rb"<(\d+)>", bytes_in(other.folder)))) == set(names)

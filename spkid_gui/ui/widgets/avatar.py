@@ -1,10 +1,12 @@
-"""A speaker's picture, or their initials on their colour."""
+"""A speaker's picture, or their initials on their colour. A stranger has their number."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from spkid_gui.recognition.turns import Talker
 from spkid_gui.ui.theme import font, icon_pixmap, ink_on, theme
+from spkid_gui.ui.widgets.turn_timeline import talker_colour
 
 
 def initials(name: str) -> str:
@@ -13,10 +15,10 @@ def initials(name: str) -> str:
 
 
 def paint_avatar(
-    painter: QPainter, area: QRectF, name: str | None, picture: QPixmap | None = None, icon: str = "user"
+    painter: QPainter, area: QRectF, name: Talker | None, picture: QPixmap | None = None, icon: str = "user"
 ) -> None:
     """Paint `name`'s avatar, or `icon` on grey if there is no name."""
-    fill = theme().speaker_colour(name) if name else theme().colour("raised")
+    fill = talker_colour(name) if name else theme().colour("raised")
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -34,9 +36,10 @@ def paint_avatar(
         painter.setClipPath(circle, Qt.ClipOperation.IntersectClip)
         painter.drawPixmap(inside, picture, QRectF(picture.rect()))
     else:
+        text = initials(name) if isinstance(name, str) else str(name.number or "?")
         painter.setPen(ink_on(fill))
         painter.setFont(font("heading", pixels=max(1, round(area.width() * 0.4))))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, initials(name))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
     painter.restore()
 
 
@@ -46,7 +49,7 @@ class Avatar(QWidget):
         self.setFixedSize(size, size)
         self.set_speaker(name)
 
-    def set_speaker(self, name: str | None, picture: QPixmap | None = None) -> None:
+    def set_speaker(self, name: Talker | None, picture: QPixmap | None = None) -> None:
         self._name, self._picture = name, picture
         self.update()
 

@@ -1,11 +1,12 @@
 """Small dialogs. They never block: the meters go on behind them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QStyledItemDelegate, QWidget
 
 from spkid_gui.errors import SpkidError
+from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.widgets.buttons import Button, ButtonKind
 from spkid_gui.ui.widgets.layout import STRETCH, Part, column, row
 from spkid_gui.ui.widgets.panels import Banner
@@ -25,6 +26,7 @@ class Dialog(QDialog):
         self.action = Button(action, kind=kind, on_click=self._try_to_act)
         self.cancel = Button("Cancel", on_click=self.reject)
         self.buttons = row(STRETCH, self.cancel, self.action)
+        self.check: Callable[[], object] = lambda: None
         self._problem = Banner()
         heading = Label(title, "heading", wrap=True)
         self.setLayout(column(heading, *parts, self._problem, 4, self.buttons, margin=22))
@@ -32,6 +34,7 @@ class Dialog(QDialog):
 
     def act(self) -> None:
         """If this raises a `SpkidError`, the dialog shows it and stays open."""
+        self.check()
         self.accept()
 
     def _try_to_act(self) -> None:
@@ -75,16 +78,17 @@ def ask_name(
     action: str,
     text: str = "",
     initial: str = "",
-    names: Iterable[str] = (),
+    names: Sequence[str] = (),
 ) -> None:
     """Ask for a name, which completes to `names`. `text` says what will be done with it."""
     field = NameField("Name", names)
     explanation = [Label(text, tone="muted", wrap=True)] if text else []
     dialog = Dialog(parent, title, *explanation, field, action=action)
+    dialog.check = lambda: clean_name(field.name, names)
     dialog.action.setEnabled(False)
     field.textChanged.connect(lambda: dialog.action.setEnabled(bool(field.name)))
     field.setText(initial)
     field.selectAll()
-    dialog.accepted.connect(lambda: on_name(field.name))
+    dialog.accepted.connect(lambda: on_name(clean_name(field.name, names)))
     dialog.open()
     field.setFocus()

@@ -17,10 +17,10 @@ _ROUNDED_FROM = 6  # pixels: narrower turns are plain strokes, which are quick t
 _CLICK_SLACK = 3  # pixels
 
 
-def talker_name(talker: Talker) -> str:
+def talker_name(talker: Talker | None) -> str:
     if isinstance(talker, Stranger):
         return f"Unknown {talker.number}" if talker.number else "Unknown"
-    return talker
+    return talker or "Others"
 
 
 def talker_ink(talker: Talker) -> Ink:

@@ -12,6 +12,8 @@ from spkid_gui.recognition.turns import Talker, Turn, talk_times
 from spkid_gui.storage.files import replacing
 from spkid_gui.storage.text import clean_label, csv_cell, rttm_field
 
+_COLUMNS = "start", "end", "speaker", "confidence"
+
 
 @dataclass(frozen=True)
 class Format:
@@ -44,11 +46,9 @@ def _rttm(turns: Sequence[Turn], recording: Path) -> str:
 def _csv(turns: Sequence[Turn], recording: Path) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["start", "end", "speaker", "confidence"])
-    for turn in turns:
-        writer.writerow(
-            [f"{turn.start:.3f}", f"{turn.end:.3f}", csv_cell(str(turn.talker)), _confidence(turn)]
-        )
+    writer.writerow(_COLUMNS)
+    for start, end, speaker, confidence in map(_fields, turns):
+        writer.writerow([f"{start:.3f}", f"{end:.3f}", csv_cell(speaker), confidence])
     return text.getvalue()
 
 
@@ -74,20 +74,13 @@ def _srt_text(text: str) -> str:
 
 
 def _json(turns: Sequence[Turn], recording: Path) -> str:
-    objects = (
-        {
-            "start": round(turn.start, 3),
-            "end": round(turn.end, 3),
-            "speaker": str(turn.talker),
-            "confidence": _confidence(turn),
-        }
-        for turn in turns
-    )
-    return "[" + ",\n ".join(json.dumps(fields) for fields in objects) + "]\n"
+    objects = (dict(zip(_COLUMNS, _fields(turn), strict=True)) for turn in turns)
+    return "[" + ",\n ".join(map(json.dumps, objects)) + "]\n"
 
 
-def _confidence(turn: Turn) -> float | None:
-    return None if turn.confidence is None else round(turn.confidence, 4)
+def _fields(turn: Turn) -> tuple[float, float, str, float | None]:
+    confidence = None if turn.confidence is None else round(turn.confidence, 4)
+    return round(turn.start, 3), round(turn.end, 3), str(turn.talker), confidence
 
 
 FORMATS = {

@@ -6,7 +6,6 @@ import threading
 import weakref
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -23,36 +22,27 @@ _BLOCK_SECONDS = 4
 
 
 class Recording:
-    """Read from its file, unless `decode` has made a working copy. Safe from any thread."""
+    """The sound in a temporary file, since compressed files cannot be entered at an exact sample.
 
-    def __init__(self, file: AudioFile) -> None:
-        self.path, self._source = Path(file.path), file
-        self._lock = threading.Lock()
-        self._length = 0
+    The system deletes it when this is dropped or the program ends, even by a crash. Safe from any thread.
+    """
 
-    def decode(self, progress: Progress) -> Self:
-        """Copy the sound to a temporary file, since compressed files cannot be entered at an exact sample.
-
-        `seconds`, `peaks` and `between` need this. The system deletes the copy when the recording is
-        dropped or the program ends, even by a crash.
-        """
+    def __init__(self, file: AudioFile, progress: Progress = silent) -> None:
+        self.path, self._lock, self._length = Path(file.path), threading.Lock(), 0
         try:
             self._file = tempfile.TemporaryFile(prefix="spkid-")  # noqa: SIM115 (open for as long as we live)
             weakref.finalize(self, self._file.close)
-            for block in watched_blocks(
-                self._source, lambda done, _: progress(done, "Reading the recording")
-            ):
+            for block in watched_blocks(file, lambda done, _: progress(done, "Reading the recording")):
                 self._file.write(block.astype(_STORED).tobytes())
                 self._length += len(block)
             self._file.flush()
         except OSError as error:
             raise SpkidError(
-                f"Cannot keep a copy of {self.path.name} in the temporary folder: {error.strerror}. "
+                f"Cannot keep a working copy of {file.name} in the temporary folder: {error.strerror}. "
                 f"It needs {3600 * RATE * _STORED.itemsize / 1e6:.0f} MB an hour. Make room, and try again."
             ) from error
         self.peaks: Array = np.concatenate([_peaks(block) for block in self.blocks(silent)])
         """The largest sample in each 1 / `PEAKS_A_SECOND` of a second."""
-        return self
 
     @property
     def seconds(self) -> float:
@@ -66,8 +56,6 @@ class Recording:
         return np.frombuffer(data, _STORED).astype(np.float32)
 
     def blocks(self, progress: Progress) -> Iterator[Audio]:
-        if not self._length:
-            yield from watched_blocks(self._source, progress)
         starts = range(0, math.ceil(self.seconds), _BLOCK_SECONDS)
         for start in tracked(starts, progress, "Working out who spoke when"):
             yield self.between(start, start + _BLOCK_SECONDS)

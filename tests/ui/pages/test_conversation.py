@@ -4,7 +4,7 @@ import pytest
 import soundfile
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.turns import Turn
@@ -65,8 +65,8 @@ def test_the_empty_page_says_what_to_do_and_offers_a_sample(qtbot, window, scree
 
 def test_each_talker_has_a_lane_with_their_time(page, screenshot):
     lanes = page.timeline.names.lanes
-    assert [str(lane.talker) for lane in lanes] == [ADA, BO, "unknown-1"]
-    assert [lane.seconds for lane in lanes] == pytest.approx([16.9, 15.6, 9.2], abs=1)
+    assert list(map(str, lanes)) == [ADA, BO, "unknown-1"]
+    assert list(lanes.values()) == pytest.approx([16.9, 15.6, 9.2], abs=1)
     page.turn_list.select(4)
     screenshot(page.window(), "conversation")
 
@@ -114,11 +114,11 @@ def test_a_correction_teaches_nothing_outlasts_relabelling_and_is_exported(
     revision = Library(library_folder).speakers()
     choose_from_menu(page, "Correct name", BO)
     page.turn_list.select(4)
-    choose_from_menu(page, "Correct name", "Another name…")
+    choose_from_menu(page, "Correct name", "Another name for all 2 turns…")
     dialog = type_name(qtbot, page, "unknown")
     click(dialog, "Correct")
     assert "what spkid calls a stranger" in words(dialog)
-    type_name(qtbot, page, "Guest").findChild(QCheckBox).setChecked(True)
+    type_name(qtbot, page, "Guest")
     click(dialog, "Correct")
     corrected, found = [BO, BO, ADA, BO, "Guest", ADA, "Guest", BO], page.conversation.found
     page.context.bridge.configure(caution=0.6)
@@ -199,8 +199,8 @@ def test_many_talkers_share_the_last_lane(page, screenshot):
     turns = [Turn(n * 1.5, n * 1.5 + 0.5 + n % 12 / 14, f"Speaker {n % 12}", 0.8) for n in range(30)]
     page._show(Conversation(page.conversation.recording, turns))
     lanes = page.timeline.names.lanes
-    assert (len(lanes), lanes[-1].talker) == (8, None)
-    assert sum(lane.share for lane in lanes) == pytest.approx(1)
+    assert (len(lanes), list(lanes)[-1]) == (8, None)
+    assert sum(lanes.values()) == pytest.approx(sum(turn.seconds for turn in turns))
     screenshot(page.window(), "conversation-crowd")
 
 

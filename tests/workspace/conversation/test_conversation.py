@@ -12,14 +12,14 @@ from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import silent
 from spkid_gui.recognition.turns import Stranger, Turn
-from spkid_gui.workspace.conversation.conversation import TAKE_SECONDS, Conversation, Correction
+from spkid_gui.workspace.conversation.conversation import TAKE_SECONDS, Conversation, overlaid
 from spkid_gui.workspace.conversation.recording import PEAKS_A_SECOND, Recording
 from tests.talking import DEMO, demo_conversation, in_order, talker_at
 
 
 @pytest.fixture(scope="module")
 def recording():
-    return Recording(AudioFile(DEMO.conversation)).decode(silent)
+    return Recording(AudioFile(DEMO.conversation))
 
 
 def turns_of(talker):
@@ -41,7 +41,7 @@ def test_any_stretch_of_a_recording_is_at_hand(recording):
 
 def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    recording = Recording(AudioFile(shutil.copy(DEMO.conversation, tmp_path / "talk.opus"))).decode(silent)
+    recording = Recording(AudioFile(shutil.copy(DEMO.conversation, tmp_path / "talk.opus")))
     recording.path.unlink()
     assert not list(tmp_path.iterdir())
     assert recording.between(1, 2).any()
@@ -50,12 +50,12 @@ def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatc
 def test_a_temporary_folder_that_cannot_be_used_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     with pytest.raises(SpkidError, match="working copy"):
-        Recording(AudioFile(DEMO.conversation)).decode(silent)
+        Recording(AudioFile(DEMO.conversation))
 
 
 @given(found=turns_of("Ada"), corrected=turns_of("Bo"))
 def test_a_correction_covers_its_own_time_and_no_other(found, corrected):
-    turns = Correction(tuple(corrected)).over(found)
+    turns = overlaid(found, corrected)
     assert in_order(turns)
     for time in np.arange(0.5, 40):
         assert talker_at(turns, time) == (talker_at(corrected, time) or talker_at(found, time))
@@ -63,7 +63,7 @@ def test_a_correction_covers_its_own_time_and_no_other(found, corrected):
 
 def test_corrections_outlast_new_turns_and_can_be_undone_in_any_order(recording):
     found = [Turn(0, 3, "Ada", 0.9), Turn(4, 7, Stranger())]
-    first, second = Correction.giving(found[:1], "Bo"), Correction.giving(found[1:], "Cy")
+    first, second = [Turn(0, 3, "Bo")], [Turn(4, 7, "Cy")]
     conversation = Conversation(recording, found).with_correction(first).with_correction(second)
     assert replace(conversation, found=[Turn(0, 3.1, "Ada"), Turn(3.9, 7, "Bo")]).turns == [
         Turn(0, 3, "Bo"),

@@ -18,9 +18,9 @@ from spkid_gui.progress import Progress
 from spkid_gui.recognition.turns import Talker, Turn
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
-from spkid_gui.ui.pages.conversation.badges import paint_badge
 from spkid_gui.ui.pages.conversation.timeline import Timeline
 from spkid_gui.ui.pages.conversation.turn_card import TurnCard, turn_facts
+from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.file_drop import accept_drops, pick_file
 from spkid_gui.ui.widgets.job_progress import JobProgress
@@ -29,8 +29,8 @@ from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
-from spkid_gui.workspace.conversation.conversation import Conversation, Correction, Criteria
-from spkid_gui.workspace.conversation.exports import FORMATS, Format
+from spkid_gui.workspace.conversation.conversation import Conversation, Criteria
+from spkid_gui.workspace.conversation.exports import FORMATS
 from spkid_gui.workspace.demo import conversation_path
 from spkid_gui.workspace.workspace import Workspace
 
@@ -77,16 +77,16 @@ class ConversationPage(Page):
 
     def _connect(self) -> None:
         timeline, play = self.timeline, self.turn_card.play
-        timeline.lanes.turn_clicked.connect(self._hear)
+        timeline.lanes.turn_clicked.connect(self.turn_list.select)
+        timeline.lanes.turn_clicked.connect(self._play_turn)
         timeline.time_clicked.connect(self._play_from)
         self.turn_list.clicked.connect(self._play_turn)
         self.turn_list.current_changed.connect(self._show_turn)
         self.turn_list.space_pressed.connect(play.toggle_playing)
-        self.turn_card.corrected.connect(self._correct)
         self.progress.running_changed.connect(self._on_running)
         play.moved.connect(lambda seconds: timeline.axis.set_playhead(self._playing_from + seconds))
         play.ended.connect(lambda: timeline.axis.set_playhead(None))
-        self.context.pictures.changed.connect(self.update)
+        self.context.pictures.changed.connect(self._show_turn)
         self.bind("Ctrl+O", self._browse)
         self.bind("Space", play.toggle_playing)
         for keys, step in ("Left", -1), ("Up", -1), ("Right", 1), ("Down", 1):
@@ -158,10 +158,8 @@ class ConversationPage(Page):
         if criteria == self.conversation.criteria:
             self.progress.cancel()
         elif criteria != self._labelling_with or not self.progress.running:
-            self._labelling_with, label = (
-                criteria,
-                partial(Conversation.label, self._shown.recording, criteria),
-            )
+            self._labelling_with = criteria
+            label = partial(Conversation.label, self._shown.recording, criteria)
             self.progress.run("Labelling the turns again", lambda _, progress: label(progress), self._relabel)
         self._warn_if_stale()
 
@@ -193,24 +191,18 @@ class ConversationPage(Page):
 
     def _describe_row(self, index: int) -> Row:
         turn = self._shown.turns[index]
-        return Row(
-            turn_facts(turn),
-            lambda painter, area: paint_badge(painter, area, turn.talker, self.context.pictures),
-        )
+        picture = self.context.pictures.of(turn.speaker)
+        return Row(turn_facts(turn), partial(paint_avatar, name=turn.talker, picture=picture))
 
     def _show_turn(self) -> None:
-        self.timeline.select(self.turn_list.current)
-        self.turn_card.show_turn(self._shown, self._turn)
+        if self.conversation:
+            self.timeline.select(self.turn_list.current)
+            self.turn_card.show_turn(self.conversation, self._turn)
+            self.update()
 
     def _step(self, step: int) -> None:
-        if self.conversation and 0 <= (index := (self.turn_list.current or 0) + step) < len(
-            self._shown.turns
-        ):
+        if 0 <= (index := (self.turn_list.current or 0) + step) < len(self.timeline.lanes.turns):
             self.turn_list.select(index)
-
-    def _hear(self, index: int) -> None:
-        self.turn_list.select(index)
-        self._play_turn()
 
     def _play_turn(self) -> None:
         if self.conversation:
@@ -228,21 +220,15 @@ class ConversationPage(Page):
     def _excerpt(self, start: float, end: float) -> Audio:
         return self._shown.recording.between(start, min(end, start + _LONGEST_EXCERPT_SECONDS))
 
-    def _correct(self, turns: Sequence[Turn], talker: Talker) -> None:
-        undo = self._pin(self._shown, turns, talker)
-        self.context.notices.post(f"Gave {counted(len(turns), 'turn')} to {talker_name(talker)}.", undo=undo)
-
     def _pin(self, source: Conversation, turns: Sequence[Turn], talker: Talker) -> Callable[[], None]:
         """Give `turns` to `talker`, unless another recording has been opened since. Returns the undoing."""
-        correction = Correction.giving(turns, talker)
+        correction = [Turn(turn.start, turn.end, talker) for turn in turns]
         if self._shown.recording is source.recording:
             self._show(self._shown.with_correction(correction))
         return lambda: self._show(self._shown.without_correction(correction))
 
     def _fill_exports(self, menu: Menu) -> None:
-        for export_format in FORMATS.values():
-            menu.add(f"{export_format.title}…", partial(self._save, export_format))
-
-    def _save(self, export_format: Format) -> None:
         turns, path = self._shown.turns, self._shown.recording.path
-        save_as(self, self.context, path.stem, export_format.suffix, partial(export_format.save, turns, path))
+        for kind in FORMATS.values():
+            save = partial(kind.save, turns, path)
+            menu.add(f"{kind.title}…", partial(save_as, self, self.context, path.stem, kind.suffix, save))

@@ -1,7 +1,6 @@
 """The timeline of a conversation: its waveform, and a lane of turns for each talker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -11,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.charts.chart import Axis, Band, Chart
 from spkid_gui.formats import clock
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
-from spkid_gui.ui.pages.conversation.badges import paint_badge
 from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.theme import font, theme
+from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.text import Label
@@ -26,17 +25,6 @@ _LANE_HEIGHTS = 14, 56  # the least and the most
 _NAMES_WIDTH = 244
 _OPENING_SECONDS = 180.0
 _NARROWEST_SECONDS = 2.0
-
-
-@dataclass(frozen=True)
-class Lane:
-    talker: Talker | None  # None holds everybody who has no lane of their own
-    seconds: float
-    share: float
-
-    @property
-    def name(self) -> str:
-        return "Others" if self.talker is None else talker_name(self.talker)
 
 
 class Timeline(TimeView):
@@ -60,22 +48,20 @@ class Timeline(TimeView):
 
     def set_recording(self, recording: Recording) -> None:
         peaks = recording.peaks
-        full = (
-            float(np.quantile(peaks[:: 1 + len(peaks) // 10_000], 0.995)) or 1
-        )  # a bang must not dwarf the rest
+        full = float(np.quantile(peaks[:: 1 + len(peaks) // 10_000], 0.995)) or 1  # unmoved by one bang
         band = Band(0, 1 / PEAKS_A_SECOND, -peaks, peaks, ink="waveform")
         self._sound = Axis(span=(-full, full), shown=False), [band]
         self.axis.reset((0, recording.seconds), (0, _OPENING_SECONDS))
 
     def set_turns(self, turns: Sequence[Turn]) -> None:
         times = talk_times(turns)
-        total, talkers = sum(times.values()), sorted(times, key=lambda talker: isinstance(talker, Stranger))
+        talkers = sorted(times, key=lambda talker: isinstance(talker, Stranger))
         if len(talkers) > _MOST_LANES:
             busiest = sorted(talkers, key=times.__getitem__)[1 - _MOST_LANES :]
             talkers = [talker for talker in talkers if talker in busiest]
-        lanes = [Lane(talker, times[talker], times[talker] / total) for talker in talkers]
+        lanes: dict[Talker | None, float] = {talker: times[talker] for talker in talkers}
         if rest := sum(seconds for talker, seconds in times.items() if talker not in talkers):
-            lanes.append(Lane(None, rest, rest / total))
+            lanes[None] = rest
         self.names.set_lanes(lanes)
         self.lanes.set_lanes(dict.fromkeys(times, len(talkers)) | {who: n for n, who in enumerate(talkers)})
         for widget in self.lanes, self.names:
@@ -108,30 +94,33 @@ class _LaneNames(QWidget):
     def __init__(self, pictures: Pictures) -> None:
         super().__init__()
         self._pictures = pictures
-        self.lanes: list[Lane] = []
+        self.lanes: dict[Talker | None, float] = {}  # None holds all who have no lane of their own
         self.setAccessibleName("Talk time")
 
-    def set_lanes(self, lanes: list[Lane]) -> None:
+    def set_lanes(self, lanes: dict[Talker | None, float]) -> None:
         self.lanes = lanes
-        self.setAccessibleDescription(", ".join(f"{lane.name} {clock(lane.seconds)}" for lane in lanes))
+        self.setAccessibleDescription(", ".join(f"{talker_name(who)} {clock(lanes[who])}" for who in lanes))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         height = self.height() / max(len(self.lanes), 1)
         with QPainter(self) as painter:
-            for number, lane in enumerate(self.lanes):
-                self._paint_lane(painter, QRectF(0, number * height, self.width() - 12, height), lane)
+            for number, talker in enumerate(self.lanes):
+                self._paint_lane(painter, QRectF(0, number * height, self.width() - 12, height), talker)
 
-    def _paint_lane(self, painter: QPainter, area: QRectF, lane: Lane) -> None:
-        side, time = min(28, area.height() - 4), clock(lane.seconds)
-        paint_badge(painter, QRectF(0, area.center().y() - side / 2, side, side), lane.talker, self._pictures)
+    def _paint_lane(self, painter: QPainter, area: QRectF, talker: Talker | None) -> None:
+        side, time = min(28, area.height() - 4), clock(self.lanes[talker])
+        picture = self._pictures.of(talker) if isinstance(talker, str) else None
+        paint_avatar(painter, QRectF(0, area.center().y() - side / 2, side, side), talker, picture, "users")
         right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
         painter.setFont(font("caption", figures=True))
         painter.setPen(theme().colour("muted"))
-        painter.drawText(area, right, f"{lane.share:.0%}")
+        painter.drawText(area, right, f"{self.lanes[talker] / sum(self.lanes.values()):.0%}")
         painter.drawText(area.adjusted(0, 0, -38, 0), right, time)
         room = area.adjusted(side + 8, 0, -44 - painter.fontMetrics().horizontalAdvance(time), 0)
         painter.setFont(font("strong"))
         painter.setPen(theme().colour("text"))
-        name = painter.fontMetrics().elidedText(lane.name, Qt.TextElideMode.ElideRight, int(room.width()))
+        name = painter.fontMetrics().elidedText(
+            talker_name(talker), Qt.TextElideMode.ElideRight, int(room.width())
+        )
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, name)

@@ -4,16 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
-
-from spkid_gui.formats import clock, duration, percent
+from spkid_gui.formats import clock, counted, duration, percent
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
-from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.conversation.badges import Badge
+from spkid_gui.ui.widgets.avatar import Avatar
 from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
-from spkid_gui.ui.widgets.dialogs import Dialog, NameField, ask_name
+from spkid_gui.ui.widgets.dialogs import ask_name
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
 from spkid_gui.ui.widgets.panels import Card, Figure
 from spkid_gui.ui.widgets.play_button import PlayButton
@@ -47,15 +43,12 @@ def _advice(turn: Turn) -> str:
 
 
 class TurnCard(Card):
-    corrected = Signal(object, object)
-    """With some turns, and the talker to give them to."""
-
     def __init__(
         self, context: Context, on_play: Callable[[], object], on_inspect: Callable[[], object], pin: Pin
     ) -> None:
         super().__init__(margin=14, spacing=6)
         self._context, self._pin = context, pin
-        self._badge = Badge(46, context.pictures)
+        self._badge = Avatar(46)
         self._figures = [Figure(name) for name in ("Their turns", "Talk time", "Share", "Longest turn")]
         self.name, self.facts = ElidedLabel(role="title"), ElidedLabel(tone="muted")
         self._advice = Label(role="caption", tone="muted", wrap=True)
@@ -79,20 +72,13 @@ class TurnCard(Card):
     def show_turn(self, conversation: Conversation, turn: Turn) -> None:
         self._conversation, self._turn = conversation, turn
         self._voice = conversation.same_voice(turn)
-        self._badge.set_talker(turn.talker)
+        self._badge.set_speaker(turn.talker, self._context.pictures.of(turn.speaker))
         self.name.setText(talker_name(turn.talker))
         self.facts.setText(turn_facts(turn))
         self._advice.setText(_advice(turn))
-        lengths, total = (
-            [own.seconds for own in self._voice],
-            sum(each.seconds for each in conversation.turns),
-        )
-        values = (
-            f"{len(lengths):,}",
-            clock(sum(lengths)),
-            f"{sum(lengths) / total:.0%}",
-            duration(max(lengths)),
-        )
+        lengths = [own.seconds for own in self._voice]
+        share = sum(lengths) / sum(each.seconds for each in conversation.turns)
+        values = f"{len(lengths):,}", clock(sum(lengths)), f"{share:.0%}", duration(max(lengths))
         for figure, value in zip(self._figures, values, strict=True):
             figure.value.setText(value)
         self._who.setVisible(turn.speaker is None)
@@ -107,9 +93,11 @@ class TurnCard(Card):
         talkers: list[Talker] = [*self._names_here()[:_NAMES_OFFERED], Stranger()]
         for talker in talkers:
             if talker != self._turn.talker:
-                menu.add(talker_name(talker), partial(self.corrected.emit, [self._turn], talker))
+                menu.add(talker_name(talker), partial(self._correct, [self._turn], talker))
         menu.addSeparator()
-        menu.add("Another name…", self._ask_label, "pencil")
+        menu.add("Another name…", partial(self._ask_label, [self._turn]), "pencil")
+        if len(self._voice) > 1:
+            menu.add(f"Another name for all {len(self._voice)} turns…", partial(self._ask_label, self._voice))
 
     def _offer_names(self) -> None:
         turns = [self._turn]
@@ -128,31 +116,12 @@ class TurnCard(Card):
             take, title = conversation.take_of(turns), conversation.title_of(turns)
             teach(self._context, name, take, title, partial(self._pin, conversation, turns))
 
-        ask_name(
-            self, "Who is this?", learn, action="Learn voice", text=text, names=self._context.bridge.names
-        )
+        ask_name(self, "Who is this?", learn, action="Learn voice", text=text, names=self._names_here())
 
-    def _ask_label(self) -> None:
-        _LabelDialog(self, self._turn, self._voice, self._names_here(), self.corrected.emit).open()
+    def _correct(self, turns: Sequence[Turn], talker: Talker) -> None:
+        undo = self._pin(self._conversation, turns, talker)
+        self._context.notices.post(f"Gave {counted(len(turns), 'turn')} to {talker_name(talker)}.", undo=undo)
 
-
-class _LabelDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        turn: Turn,
-        voice: list[Turn],
-        names: list[str],
-        on_label: Callable[[list[Turn], str], object],
-    ) -> None:
-        self._turn, self._voice, self._on_label = turn, voice, on_label
-        self._name = NameField("Name", names)
-        self._all = QCheckBox(f"All {len(voice)} turns of this voice")
-        explanation = Label("Only the label changes. No voice is learnt.", tone="muted", wrap=True)
-        super().__init__(parent, "Correct the name", explanation, self._name, self._all, action="Correct")
-        self._all.setVisible(len(voice) > 1)
-        self._name.setFocus()
-
-    def act(self) -> None:
-        self._on_label(self._voice if self._all.isChecked() else [self._turn], clean_name(self._name.name))
-        self.accept()
+    def _ask_label(self, turns: Sequence[Turn]) -> None:
+        label, text = partial(self._correct, turns), "Only the label changes. No voice is learnt."
+        ask_name(self, "Correct the name", label, action="Correct", text=text, names=self._names_here())
