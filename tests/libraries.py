@@ -1,5 +1,6 @@
 """Libraries that are ready to use, without the wait for enrolment."""
 
+import tempfile
 from functools import cache
 
 from spkid_gui.audio.files import read_audio
@@ -8,7 +9,7 @@ from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.storage.database import FILE_NAME
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake
-from spkid_gui.workspace.demo import enrol_demo_voices, throwaway_library
+from spkid_gui.workspace.demo import enrol_demo_voices
 from spkid_gui.workspace.workspace import Workspace
 
 
@@ -36,6 +37,6 @@ def crowded_library(folder, size):
 
 @cache
 def _demo_library():
-    with throwaway_library() as library:
-        enrol_demo_voices(Workspace(library))
+    with tempfile.TemporaryDirectory() as folder:
+        enrol_demo_voices(Workspace(library := Library(folder)))
         return library.database.path.read_bytes()

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -51,10 +51,10 @@ class Engine:
         # A plain thread, because QThread's stack on macOS is too small for BLAS.
         self._thread = threading.Thread(target=self.core.run, name="spkid-core", daemon=True)
         self._session = self._own_session = _Session(partial(Library, folder), self._warn)
-        self._demo = ExitStack()
         self._jobs: list[Job] = []
         self._building: Job | None = None
         self._watching: Job | None = None
+        self._preparing_demo: Job | None = None
         self._next_watch = 0.0
         self._trouble: str | None = None
         self._requests = count(1)
@@ -149,7 +149,7 @@ class Engine:
         self.send(lambda core: self._inbox.append(partial(on_audio, core.heard(start, end, as_take))))
 
     def start_demo(self) -> None:
-        """Change to a throw-away library of the demo voices, and listen to their conversation."""
+        """Change to a library in memory, of the demo voices, and listen to their conversation."""
 
         def listen(recognizer: Recognizer) -> None:
             if recognizer.recipe.key == self._recipe.key:  # else newer models are coming
@@ -159,14 +159,14 @@ class Engine:
 
         self.send(Core.stop)
         if not self.in_demo:
-            library = self._demo.enter_context(demo.throwaway_library())
-            self._switch_to(_Session(lambda: library, self._warn))
-        self._demo.callback(self._learn(demo.enrol_demo_voices, listen).cancel)
+            self._switch_to(_Session(partial(Library, in_memory=True), self._warn))
+        if self._preparing_demo:
+            self._preparing_demo.cancel()
+        self._preparing_demo = self._learn(demo.enrol_demo_voices, listen)
 
     def leave_demo(self) -> None:
         if self.in_demo:
             self._switch_to(self._own_session)
-            self._demo.close()
 
     def close(self) -> None:
         """Stop every job, and close the devices."""
@@ -178,7 +178,6 @@ class Engine:
             if thread.is_alive():
                 thread.join(max(0.0, deadline - time.monotonic()))
         self._jobs.clear()
-        self._demo.close()
 
     def _emit(self, event: object) -> None:
         """From any thread."""
@@ -194,7 +193,7 @@ class Engine:
 
     def _switch_to(self, session: "_Session") -> None:
         for job in self._jobs:
-            if job.saves or job in (self._building, self._watching):
+            if job.saves or job in (self._building, self._watching, self._preparing_demo):
                 job.cancel()
                 job.on_done, job.on_failed = None, self.report_failure  # or they would act on the new library
         self._session, self._next_watch, self._trouble = session, 0.0, None
@@ -272,6 +271,6 @@ class _Session:
 
     def look(self, workspace: Workspace) -> None:
         with self._lock:
-            state = workspace.library.revision(), [tuple(takes) for takes in workspace.guests.all().values()]
+            state = workspace.library.revision(), workspace.guests.revision()
             if state != self._seen:
                 self.contents, self._seen = workspace.contents(), state

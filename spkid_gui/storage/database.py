@@ -4,6 +4,8 @@ import errno
 import os
 import sqlite3
 import stat
+import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -101,6 +103,7 @@ class Database:
                 connection.execute(f"CREATE TEMP TABLE kept_{table} AS SELECT * FROM {table}")
                 connection.execute(f"DELETE FROM {table}")
                 connection.execute(f"INSERT INTO {table} SELECT * FROM kept_{table}")
+                connection.execute(f"DROP TABLE kept_{table}")
 
     @contextmanager
     def _connected(self, wait_seconds: float) -> Iterator[Transaction]:
@@ -174,3 +177,24 @@ class Database:
                     f"The library {self.path} is damaged, or is not a spkid library. "
                     "Put back a copy from a backup, or move it away to start a new one."
                 )
+
+
+class MemoryDatabase(Database):
+    """One that never reaches the disk, so that not even a crash leaves a voice behind."""
+
+    def __init__(self) -> None:
+        self.path, self._checked = Path(":memory:"), True
+        self._lock = threading.Lock()  # threads take turns on the one connection
+        self._connection = Transaction(":memory:", isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, self._connection.close).atexit = False  # a job may be using it at the exit
+        self._connection.executescript(_SETTINGS)
+        self._begin_writing(self._connection)
+        self._connection.commit()
+
+    @contextmanager
+    def _connected(self, wait_seconds: float) -> Iterator[Transaction]:
+        with self._lock, self._explained():
+            try:
+                yield self._connection
+            finally:
+                self._connection.rollback()

@@ -12,7 +12,7 @@ import numpy as np
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage import flac, merges
-from spkid_gui.storage.database import Database, LibraryBusy, LibraryDamaged, default_folder
+from spkid_gui.storage.database import Database, LibraryBusy, LibraryDamaged, MemoryDatabase, default_folder
 from spkid_gui.storage.models import ModelCache
 from spkid_gui.storage.records import NewTake, Removal, Speaker, StoredSpeaker, StoredTake, Take
 from spkid_gui.storage.text import clean_label, clean_name, stored_name
@@ -27,9 +27,9 @@ class Library:
     A change is safely on disk when its method returns. A speaker always has at least one take.
     """
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        self.folder = Path(os.path.expanduser(default_folder() if folder is None else folder))  # noqa: PTH111
-        self.database = Database(self.folder)
+    def __init__(self, folder: str | os.PathLike[str] | None = None, *, in_memory: bool = False) -> None:
+        self.database = MemoryDatabase() if in_memory else Database(_expanded(folder))
+        self.folder = self.database.path.parent
         self.models = ModelCache(self.database)
         self._revision = -1
 
@@ -168,6 +168,10 @@ class Library:
     def remove_group(self, group: str) -> None:
         with self.database.writing() as rows:
             rows.delete_groups(stored_name(group))
+
+
+def _expanded(folder: str | os.PathLike[str] | None) -> Path:
+    return Path(os.path.expanduser(default_folder() if folder is None else folder))  # noqa: PTH111
 
 
 def _encoded(take: NewTake) -> StoredTake:

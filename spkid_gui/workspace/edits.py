@@ -10,8 +10,9 @@ from spkid_gui.errors import SpkidError
 from spkid_gui.formats import counted, duration
 from spkid_gui.progress import Progress
 from spkid_gui.storage import archive
+from spkid_gui.storage.records import NewTake
 from spkid_gui.workspace.enrolment import Enrolment
-from spkid_gui.workspace.workspace import Workspace
+from spkid_gui.workspace.workspace import NAMING, Workspace
 
 _NAMES_LISTED = 5
 
@@ -27,7 +28,7 @@ def add_speech(workspace: Workspace, name: str, audio: Audio, label: str) -> Edi
     if not enrolment.added:
         return Edit(f"{enrolment.speaker} already has that speech.")
     (take,) = enrolment.added
-    who = f"the guest {enrolment.speaker}" if take.id < 0 else enrolment.speaker
+    who = f"the guest {enrolment.speaker}" if enrolment.guest else enrolment.speaker
     return Edit(
         f"Added {duration(take.speech_seconds)} of speech to {who}.", partial(workspace.undo, enrolment)
     )
@@ -80,11 +81,15 @@ def add_guest(workspace: Workspace, name: str, audio: Audio) -> Edit:
 
 
 def keep_guest(workspace: Workspace, name: str) -> Edit:
-    with workspace.guests.naming:
+    guests = workspace.guests
+    with NAMING:
         if name not in workspace.guest_names():
             raise SpkidError(f'There is no guest called "{name}" any more. Look in the list of guests.')
-        workspace.library.add_takes(name, workspace.guests.all()[name].values())
-        workspace.guests.forget(name)
+        takes = guests.takes(name)
+        copies = [NewTake(guests.audio(one.id), one.label, one.speech_seconds, one.snr_db) for one in takes]
+        workspace.library.add_takes(name, copies)
+        for take in takes:  # and not one that has come meanwhile
+            guests.remove_take(take.id)
     return Edit(f"{name} is now among the speakers, and will be kept.")
 
 

@@ -16,7 +16,6 @@ from spkid_gui.storage.flac import MAX_SAMPLES
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake, Take
 from spkid_gui.workspace.clips import blocks_of, summarise
-from spkid_gui.workspace.guests import Guests
 
 Source: TypeAlias = AudioFile | tuple[Audio, str]
 """A file, or audio with its label."""
@@ -35,10 +34,11 @@ class Enrolment:
     """Sentences on the recordings that could not be read."""
     multitrack: tuple[AudioFile, ...]
     """The files in which one of several sound tracks was chosen."""
+    guest: bool = False
 
 
 def enrol(
-    store: Library | Guests, speaker: str, sources: Sequence[Source], progress: Progress, notes: list[str]
+    store: Library, speaker: str, sources: Sequence[Source], progress: Progress, notes: list[str]
 ) -> Enrolment:
     """Store takes a batch at a time, so that memory stays flat. Raises a `SpkidError` if none is usable.
 

@@ -12,7 +12,6 @@ from spkid_gui.recipes.recipe import Recipe, Voice
 from spkid_gui.storage.database import LibraryDamaged, LibraryError
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
-from spkid_gui.workspace.guests import Guests
 
 MODEL_SECONDS = 180.0
 """The most audio that one model is made from. More adds time and memory, and no accuracy."""
@@ -23,20 +22,13 @@ _PIECE_SECONDS = 5.0
 class SpeakerModels:
     """Loads or makes only the models whose takes have changed. For one thread at a time."""
 
-    def __init__(
-        self, library: Library, guests: Guests, recipe: Recipe, warn: Callable[[str], object]
-    ) -> None:
+    def __init__(self, library: Library, recipe: Recipe, warn: Callable[[str], object]) -> None:
         self._warn = warn
         self._library = library
-        self._guests = guests
         self._recipe = recipe
         self._enrolled: dict[tuple[int, int], Voice | None] = {}  # by id and stamp
-        self._guest_voices: dict[tuple[int, ...], Voice] = {}  # by the ids of their takes
 
     def current(self, progress: Progress) -> dict[str, Voice]:
-        return self._of_speakers(progress) | self._of_guests()
-
-    def _of_speakers(self, progress: Progress) -> dict[str, Voice]:
         while True:
             speakers = self._library.speakers()
             try:
@@ -47,15 +39,6 @@ class SpeakerModels:
                 continue  # somebody was renamed or removed meanwhile
             self._enrolled = {(one.id, one.stamp): self._enrolled[one.id, one.stamp] for one in speakers}
             return {one.name: voice for one in speakers if (voice := self._enrolled[one.id, one.stamp])}
-
-    def _of_guests(self) -> dict[str, Voice]:
-        guests = self._guests.all()
-        self._guest_voices = {
-            tuple(takes): self._guest_voices.get(tuple(takes))
-            or self._recipe.enrol([take.audio for take in takes.values()])
-            for takes in guests.values()
-        }
-        return {name: self._guest_voices[tuple(takes)] for name, takes in guests.items()}
 
     def _fill(self, speakers: list[Speaker], progress: Progress) -> None:
         if not speakers:

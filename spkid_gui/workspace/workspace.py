@@ -21,12 +21,14 @@ from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.database import LibraryDamaged
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
-from spkid_gui.storage.text import clean_name
-from spkid_gui.workspace.enrolment import Enrolment, enrol
-from spkid_gui.workspace.guests import Guests
+from spkid_gui.storage.text import clean_name, numbered_name
+from spkid_gui.workspace.enrolment import Enrolment, Source, enrol
 from spkid_gui.workspace.models import SpeakerModels
 
 _CHECKED_AT_ONCE = 20
+
+NAMING = threading.RLock()
+"""Held while guests' names are compared with the library's, and while a guest moves there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +57,12 @@ class Workspace:
         library: Library,
         recipe: str = DEFAULT_RECIPE,
         background: Path | None = None,
-        guests: Guests | None = None,
+        guests: Library | None = None,
         warn: Callable[[str], object] = warnings.warn,
     ) -> None:
         """`warn` is told of trouble that does not stop the work, such as a damaged take."""
         self.library = library
-        self.guests = guests or Guests()
+        self.guests = guests or Library(in_memory=True)
         self.warn = warn
         self._chosen = recipe, background
         self._recognizer: Recognizer | None = None
@@ -72,8 +74,8 @@ class Workspace:
         return load_recipe(*self._chosen)
 
     @cached_property
-    def _models(self) -> SpeakerModels:
-        return SpeakerModels(self.library, self.guests, self.recipe, self.warn)
+    def _models(self) -> list[SpeakerModels]:
+        return [SpeakerModels(store, self.recipe, self.warn) for store in (self.library, self.guests)]
 
     def with_recipe(self, recipe: str, background: Path | None = None) -> "Workspace":
         """The same speakers and guests under another recipe."""
@@ -85,11 +87,12 @@ class Workspace:
 
     def guest_names(self) -> tuple[str, ...]:
         """Any program may give a speaker the name of a guest. The guest then gets another."""
-        with self.guests.naming:
-            enrolled = {speaker.name for speaker in self.library.speakers()} if self.guests.all() else set()
-            for old, new in self.guests.give_way_to(enrolled).items():
+        with NAMING:
+            for old in filter(self.library.take_ids, _names_in(self.guests)):
+                new = numbered_name(old, {*_names_in(self.library), *_names_in(self.guests)})
+                self.guests.rename(old, new)
                 self.warn(f'A speaker is now enrolled as "{old}", so the guest of that name is "{new}".')
-            return tuple(self.guests.all())
+            return _names_in(self.guests)
 
     def recognizer(self, progress: Progress = silent) -> Recognizer:
         """Of every speaker and guest as they are now. The same object for as long as they stay so."""
@@ -97,7 +100,7 @@ class Workspace:
             progress(0, "Waiting for the speakers' models")
         try:
             self.guest_names()
-            voices = self._models.current(progress)
+            voices = {name: voice for one in self._models for name, voice in one.current(progress).items()}
             if self._recognizer is None or voices != self._recognizer.voices:
                 self._recognizer = Recognizer(self.recipe, voices)
             return self._recognizer
@@ -112,7 +115,7 @@ class Workspace:
         name = self._spelt(name)
         if guest and self.library.take_ids(name):
             raise SpkidError(f'"{name}" is already enrolled. Give the guest another name.')
-        return enrol(self.guests if guest else self._store_of(name), name, recordings, silent, [])
+        return self._enrol(name, recordings, guest=guest)
 
     def add_files(
         self, name: str, paths: Iterable[AnyPath], progress: Progress = silent, track: int | None = None
@@ -125,15 +128,15 @@ class Workspace:
                 open_recording(file, track) for file in ([path] if path == STANDARD_INPUT else found.files)
             ]
             skipped += [str(entry) for entry in found.skipped]
-        return enrol(self._store_of(name), name, files, progress, skipped)
+        return self._enrol(name, files, progress, skipped)
 
     def undo(self, enrolment: Enrolment) -> None:
         for take in enrolment.added:
-            (self.guests if take.id < 0 else self.library).remove_take(take.id)
+            self._store_of(enrolment).remove_take(take.id)
 
     def take_warnings(self, enrolment: Enrolment, progress: Progress = silent) -> list[TakeWarning]:
         """What is doubtful in the takes just added: another's voice, two voices, or a second name."""
-        recognizer, store = self.recognizer(progress), self._store_of(enrolment.speaker)
+        recognizer, store = self.recognizer(progress), self._store_of(enrolment)
         held = store.take_ids(enrolment.speaker)
         places = {take.id: place for place, take in enumerate(enrolment.added)}
         earlier, due = [one for one in held if one not in places], [one for one in held if one in places]
@@ -150,11 +153,27 @@ class Workspace:
         """A name as it is stored, or will be."""
         return clean_name(name, [name] if self.library.take_ids(name) else ())
 
-    def _store_of(self, name: str) -> Library | Guests:
-        return self.guests if name in self.guest_names() else self.library
+    def _enrol(
+        self,
+        name: str,
+        sources: Sequence[Source],
+        progress: Progress = silent,
+        notes: Sequence[str] = (),
+        guest: bool = False,
+    ) -> Enrolment:
+        guest = guest or name in self.guest_names()
+        enrolment = enrol(self.guests if guest else self.library, name, sources, progress, list(notes))
+        return replace(enrolment, guest=guest)
+
+    def _store_of(self, enrolment: Enrolment) -> Library:
+        return self.guests if enrolment.guest else self.library
 
 
-def _readable(store: Library | Guests, take_ids: Iterable[int]) -> Iterator[Audio]:
+def _names_in(store: Library) -> tuple[str, ...]:
+    return tuple(speaker.name for speaker in store.speakers())
+
+
+def _readable(store: Library, take_ids: Iterable[int]) -> Iterator[Audio]:
     for take_id in take_ids:
         with suppress(LibraryDamaged):
             yield store.audio(take_id)

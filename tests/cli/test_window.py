@@ -23,6 +23,30 @@ sys.exit(main(["--demo"]))
 """
 
 
+PLAYING_DEMO = """
+import signal, sys
+from spkid_gui.cli import main
+from spkid_gui.engine.listener import Listener
+
+def push_and_stop(self, *arguments, push=Listener.push):
+    if self.seconds > 0.5:
+        signal.raise_signal(signal.SIGTERM)
+    return push(self, *arguments)
+
+Listener.push = push_and_stop
+sys.exit(main(["--demo"]))
+"""
+
+
+def test_closing_the_demo_while_it_plays_prints_no_leak_and_leaves_no_file(tmp_path):
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "TMPDIR": str(tmp_path)}
+    run = subprocess.run(
+        [sys.executable, "-c", PLAYING_DEMO], env=environment, capture_output=True, timeout=120
+    )
+    assert run.returncode == 0 and b"nanobind" not in run.stderr and b"Traceback" not in run.stderr
+    assert not list(tmp_path.glob("spkid*")) and not os.path.lexists(os.environ["SPKID_LIBRARY"])
+
+
 def test_closing_the_demo_is_clean_even_if_a_job_will_not_stop(tmp_path):
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "TMPDIR": str(tmp_path)}
     run = subprocess.run(

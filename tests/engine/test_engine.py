@@ -152,20 +152,20 @@ def test_with_no_devices_each_use_gets_a_sentence(library_folder, no_devices):
     assert not rig.all(events.Status)
 
 
-def test_the_demo_needs_no_device_and_leaves_nothing_behind(demo, tmp_path, no_devices, monkeypatch):
+def test_the_demo_needs_no_device_and_never_reaches_the_disk(demo, tmp_path, no_devices, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     with Rig(tmp_path / "library") as rig:
         rig.engine.start_demo()
         rig.until(lambda: rig.all(events.ListeningStarted) and not rig.status.listening)
-        assert rig.engine.in_demo and any(scratch.iterdir()) and not rig.microphones
+        assert rig.engine.in_demo and not any(scratch.iterdir()) and not rig.microphones
         for true in demo.turns:
             moment = true["end"] - 0.6
             (turn,) = (turn for turn in rig.turns if turn.start <= moment < turn.end)
             assert turn.speaker == (true["speaker"] if true["enrolled"] else None)
         rig.engine.leave_demo()
         assert rig.run(lambda workspace, _: workspace.library.speakers()) == []
-        assert not any(scratch.iterdir()) and not rig.all(events.Failed)
+        assert not rig.all(events.Failed)
 
 
 def test_leaving_the_demo_before_it_is_ready_starts_nothing(rig, demo):

@@ -114,13 +114,38 @@ def test_guests_stay_off_the_disk_until_they_are_kept(workspace, demo):
     assert (workspace.guest_names(), workspace.library.speaker("Cy").take_count) == ((), 2)
 
 
+def test_undoing_a_take_of_a_guest_who_was_kept_meanwhile_does_not_pretend_to_work(workspace, demo):
+    edits.add_guest(workspace, "Cy", read_audio(demo.clips(demo.stranger)[0]))
+    edit = edits.add_speech(workspace, "Cy", read_audio(demo.clips(demo.stranger)[1]), "more")
+    edits.keep_guest(workspace, "Cy")
+    with pytest.raises(SpkidError, match="That take"):
+        edit.undo()
+    assert [speaker.take_count for speaker in workspace.library.speakers()] == [3, 3, 2]
+
+
+def test_a_library_in_memory_takes_every_edit_and_writes_no_file(demo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workspace = Workspace(Library(in_memory=True))
+    for name in demo.names:
+        workspace.add_files(name, demo.clips(name)[:2])
+    for _ in range(2):
+        edits.remove_speakers(workspace, [demo.ada]).undo()
+        edits.merge(workspace, demo.ada, demo.bo).undo()
+    with pytest.raises(SpkidError, match="already enrolled"):
+        workspace.library.rename(demo.ada, demo.bo)
+    edits.export_speakers(workspace, tmp_path / "both.spkid", None, silent)
+    edits.import_speakers(workspace, tmp_path / "both.spkid", "replace", silent)
+    assert workspace.recognizer().speakers == demo.names
+    assert [path.name for path in tmp_path.iterdir()] == ["both.spkid"]
+
+
 def test_a_forgotten_guest_is_gone_and_cannot_take_a_speakers_name(workspace, demo):
     clips = labelled(demo.clips(demo.stranger)[:1])
     with pytest.raises(SpkidError, match="already enrolled"):
         workspace.add_takes(demo.ada, clips, guest=True)
     workspace.add_takes("Cy", clips, guest=True)
     workspace.recognizer()
-    workspace.guests.forget()
+    workspace.guests.remove_speaker("Cy")
     assert workspace.recognizer().speakers == demo.names
 
 
@@ -139,7 +164,7 @@ def test_a_guest_gives_way_to_a_speaker_who_gets_their_name(workspace, demo, tmp
     with pytest.warns(UserWarning, match="the guest of that name"):
         workspace.add_takes("Cy", clips[1:])
     assert library.speaker("Cy").take_count == 4
-    assert [len(takes) for takes in workspace.guests.all().values()] == [1]
+    assert [guest.take_count for guest in workspace.guests.speakers()] == [1]
     assert workspace.recognizer().speakers == (demo.ada, "Cy", "Cy (2)")
 
 

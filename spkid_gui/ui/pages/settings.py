@@ -60,7 +60,9 @@ class SettingsPage(Page):
         context.bridge.on(events.Configured, self, lambda _: self._refresh())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.context.bridge.run(lambda workspace, _: str(workspace.library.folder), self._show_folder)
+        self._show_folder("Memory, until you leave the demo")
+        if not self.context.bridge.in_demo:
+            self.context.bridge.run(lambda workspace, _: str(workspace.library.folder), self._show_folder)
 
     def _show_folder(self, folder: str) -> None:
         self._folder.setText(folder)

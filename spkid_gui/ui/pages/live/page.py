@@ -255,14 +255,14 @@ class AudienceTools(QWidget):
     def _fill_guest_menu(self, menu: Menu) -> None:
         menu.add("Add a guest…", self.add_guest, "user-plus")
         menu.addSeparator()
-        for name in self._context.bridge.library.guests:
+        for name in (guests := self._context.bridge.library.guests):
             menu.add(f"Keep {name}", partial(self._context.apply, edits.keep_guest, name), "check")
             menu.add(f"Forget {name}", partial(self._forget, name), "x")
             menu.addSeparator()
-        menu.add("Forget all guests", partial(self._forget, None), "trash-2")
+        menu.add("Forget all guests", partial(self._forget, *guests), "trash-2")
 
-    def _forget(self, name: str | None) -> None:
-        self._context.bridge.run(lambda workspace, _: workspace.guests.forget(name))
+    def _forget(self, *names: str) -> None:
+        self._context.bridge.run(lambda workspace, _: workspace.guests.remove_speaker(*names))
 
 
 def _at_most_half_a_minute(start: float, end: float) -> tuple[float, float]:
