@@ -68,9 +68,9 @@ def engine_figures(folder):
 
     microphone.play(*[demo.conversation_path()] * 3)
     client.engine.send(Core.start_listening)
-    client.next(events.Decided, lambda event: event.time >= 2)
+    client.next(events.Decided, lambda event: event.update.time >= 2)
     before = client.core_seconds()
-    client.next(events.Decided, lambda event: event.time >= 2 + LISTENING_SECONDS)
+    client.next(events.Decided, lambda event: event.update.time >= 2 + LISTENING_SECONDS)
     figures["core_thread_percent"] = round(100 * (client.core_seconds() - before) / LISTENING_SECONDS, 1)
 
     client.engine.send(Core.stop_listening)
@@ -84,7 +84,7 @@ def engine_figures(folder):
 
     microphone.play(demo.conversation_path())  # the new models are used, so that their memory is counted
     client.engine.send(Core.start_listening)
-    client.next(events.Decided, lambda event: event.decision.candidates)
+    client.next(events.Decided, lambda event: event.update.decision.candidates)
     microphone.stop()
     client.engine.close()
     return figures | {"peak_mb": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)}

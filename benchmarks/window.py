@@ -23,7 +23,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from spkid_gui.cli import BLAS_THREAD_VARIABLES
 from spkid_gui.paths import resource_path
 from spkid_gui.ui.app import make_application, open_window
-from spkid_gui.ui.shell.main_window import DESTINATIONS
+from spkid_gui.ui.shell.main_window import SECTIONS
 from tests.libraries import crowded_library
 from tests.ui.driving import private_microphone, wait, wait_until
 from tests.virtual_microphone import VirtualMicrophone
@@ -44,6 +44,9 @@ def stalls(figures, name):
     timer.stop()
     wall, cpu = (max(b - a for a, b in pairwise(clock)) for clock in zip(*beats, strict=True))
     figures[name] = {"wall_ms": round(1000 * wall), "cpu_ms": round(1000 * cpu)}
+
+
+PAGES = [name for pages in SECTIONS.values() for name in pages]
 
 
 def load_while_listening(feed, seconds):
@@ -71,8 +74,8 @@ def use(folder, seconds):
     figures = {"open_cpu_seconds": round(time.process_time(), 2)}
     stalled = figures["longest_stall"] = {}
     with stalls(stalled, "opening every page for the first time"):
-        for destination in DESTINATIONS:
-            window.show_page(destination.name)
+        for name in PAGES:
+            window.show_page(name)
             wait(0.1)
         window.show_page("live")
         wait(1)
@@ -94,9 +97,9 @@ def use(folder, seconds):
     live.present()
     figures["presenter"] = load_while_listening(live.feed, seconds / 2)
     live.presenter.close()
-    for destination in DESTINATIONS[::-1]:
-        with stalls(stalled, f"going to {destination.name}"):
-            window.show_page(destination.name)
+    for name in PAGES[::-1]:
+        with stalls(stalled, f"going to {name}"):
+            window.show_page(name)
             wait(1)
     microphone.stop()
     window.close()

@@ -5,11 +5,13 @@ it runs, so that none pays for another's imports.
 """
 
 import argparse
+import atexit
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from spkid_gui import __version__
 from spkid_gui.cli.output import explain, warn
@@ -72,23 +74,35 @@ def _run(argv: list[str]) -> int:
     parser = _main_parser()
     arguments = parser.parse_args(argv)
     if arguments.command is None:
-        from spkid_gui.cli import window
-
-        return window.run(arguments)
+        return _open_window(arguments)
 
     module, summary = COMMANDS[arguments.command]
     command = import_module(f"spkid_gui.cli.{module}")
     parser = argparse.ArgumentParser(f"spkid {arguments.command}", description=command.__doc__ or summary)
     command.configure(parser)
+    _add_library(parser)
     parser.set_defaults(usage_error=parser.error)
     argv.remove(arguments.command)
     parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args  # which would drop the "--"
     return command.run(parse(argv))
 
 
+def _open_window(arguments: argparse.Namespace) -> int:
+    from spkid_gui.engine.jobs import leave_jobs_behind
+
+    atexit.register(leave_jobs_behind)  # before Qt's own clean-up is registered, so that it runs after it
+    from spkid_gui.ui import app
+
+    return app.run(library=arguments.library, demo=arguments.demo, recipe=arguments.recipe)
+
+
+def _add_library(parser: argparse.ArgumentParser) -> None:
+    text = "the folder that holds the speakers (default: $SPKID_LIBRARY, or your data folder)"
+    parser.add_argument("--library", type=Path, metavar="DIR", help=text)
+
+
 def _main_parser() -> argparse.ArgumentParser:
-    from spkid_gui.cli import options  # imports numpy, so not before BLAS is set up
-    from spkid_gui.recipes.registry import RECIPES
+    from spkid_gui.recipes.registry import RECIPES  # imports numpy, so not before BLAS is set up
 
     parser = argparse.ArgumentParser(
         "spkid",
@@ -99,7 +113,7 @@ def _main_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"spkid {__version__}")
     parser.add_argument("--demo", action="store_true", help="open the window on the synthetic demo voices")
-    options.add_library(parser)
+    _add_library(parser)
     parser.add_argument("--recipe", choices=RECIPES, help="the method (default: the one last used)")
     parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)

@@ -12,7 +12,6 @@ import av
 
 from spkid_gui import __version__
 from spkid_gui.audio.devices import list_devices, portaudio_version
-from spkid_gui.cli import options
 from spkid_gui.errors import SpkidError
 from spkid_gui.formats import counted
 from spkid_gui.logs import log_path
@@ -25,7 +24,7 @@ _PACKAGES = ("numpy", "scipy", "av", "soxr", "sounddevice", "PySide6-Essentials"
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_library(parser)
+    """It has no options of its own."""
 
 
 def run(arguments: Namespace) -> int:

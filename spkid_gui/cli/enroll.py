@@ -26,7 +26,6 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--folders", type=Path, metavar="DIR", help="enrol each sub-folder under its name")
     options.add_track(parser)
-    options.add_library(parser)
     options.add_recipe(parser)
 
 

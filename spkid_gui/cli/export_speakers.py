@@ -14,7 +14,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help=f"such as team{SUFFIX}")
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: everybody")
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

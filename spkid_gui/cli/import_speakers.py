@@ -18,7 +18,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--on-clash", choices=get_args(OnClash), help="what to do with names that are already enrolled"
     )
-    options.add_library(parser)
     options.add_recipe(parser)
 
 

@@ -32,7 +32,6 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--recipe", choices=RECIPES, help="the method (default: the experiment's own)")
     options.add_background(parser)
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

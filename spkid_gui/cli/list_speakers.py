@@ -13,7 +13,6 @@ _HEADING = "takes    speech      SNR  speaker"
 
 def configure(parser: ArgumentParser) -> None:
     options.add_json(parser)
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

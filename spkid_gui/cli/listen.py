@@ -10,6 +10,7 @@ from spkid_gui.cli.output import warn
 from spkid_gui.engine import events
 from spkid_gui.engine.core import STEP_SECONDS, Core
 from spkid_gui.engine.settings import Settings
+from spkid_gui.recognition.tracking import Update
 
 _LONGEST_SECONDS = 366 * 24 * 3600
 
@@ -49,14 +50,15 @@ class _Printer:
 
     def show(self, event: object) -> None:
         match event:
-            case events.ListeningStarted(source):
+            case events.ListeningReset(str(source)):
                 warn(f'Listening to "{source}". Press Ctrl-C to stop.')
-            case events.Overflowed(time):
-                warn(f"Some sound was lost at {time:.1f} s, because the computer fell behind.")
             case events.Notice(message):
                 warn(message)
-            case events.Decided(time, decision) if self._as_json:
+            case events.Decided(Update(time, decision)) if self._as_json:
                 print(json.dumps({"time": round(time, 2), **results.as_fields(decision)}), flush=True)
-            case events.Decided(time, decision) if (decision.verdict, decision.speaker) != self._shown:
+            case events.Decided(Update(time, decision)) if (
+                decision.verdict,
+                decision.speaker,
+            ) != self._shown:
                 self._shown = decision.verdict, decision.speaker
                 print(f"{time:7.1f} s  {results.as_words(decision)}", flush=True)

@@ -12,7 +12,6 @@ from spkid_gui.workspace import edits
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="the name that goes")
     parser.add_argument("into", metavar="INTO", help="the name that stays")
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -20,15 +20,6 @@ RECORDING_HELP = "a recording, or - for standard input"
 OTHER_TRACKS = "Choose another track with --track N."
 
 
-def add_library(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--library",
-        type=Path,
-        metavar="DIR",
-        help="the folder that holds the speakers (default: $SPKID_LIBRARY, or your data folder)",
-    )
-
-
 def add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--recipe", choices=RECIPES, default=DEFAULT_RECIPE, help="the method (default: %(default)s)"
@@ -43,7 +34,6 @@ def add_background(parser: ArgumentParser) -> None:
 
 
 def add_recognition(parser: ArgumentParser) -> None:
-    add_library(parser)
     add_recipe(parser)
     parser.add_argument(
         "--caution",

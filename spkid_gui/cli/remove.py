@@ -8,7 +8,6 @@ from spkid_gui.workspace import edits
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("names", nargs="+", metavar="NAME")
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

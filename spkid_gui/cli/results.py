@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from spkid_gui.formats import percent
 from spkid_gui.recognition.decision import Decision, Verdict
 
 NOBODY_ENROLLED = "Nobody is enrolled in this library or group yet. Start with `spkid enroll NAME FILE...`."
@@ -26,8 +27,7 @@ def error_fields(message: str) -> dict[str, Any]:
 
 def as_words(decision: Decision) -> str:
     if decision.verdict is Verdict.KNOWN:
-        sure = min(decision.confidence, 0.99)  # rounding must not claim certainty
-        return f"{decision.speaker} ({sure:.0%} sure, SNR {decision.snr_db:.0f} dB)"
+        return f"{decision.speaker} ({percent(decision.confidence)} sure, SNR {decision.snr_db:.0f} dB)"
     words = f"{decision.verdict.value.replace('-', ' ')}. {decision.reason}"
     if decision.verdict is Verdict.UNKNOWN and decision.candidates:
         words += f" Nearest: {decision.candidates[0].speaker} ({decision.confidence:.0%})."

@@ -31,7 +31,6 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--recipe", choices=TRAINERS, help="only this one (default: all three)")
     options.add_seed(parser)
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

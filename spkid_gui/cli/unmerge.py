@@ -8,7 +8,6 @@ from spkid_gui.workspace import edits
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="the name that went")
-    options.add_library(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -34,6 +34,7 @@ Arguments = ParamSpec("Arguments")
 STEP_SECONDS = 0.05
 CLIPPING_PEAK = 0.99
 
+_SOUND_LOST = "Some sound was lost{}, because the computer fell behind. Closing other programs may help."
 _NO_MICROPHONE = "No microphone was found. Plug one in and look again, or use a file."
 
 
@@ -94,7 +95,8 @@ class Core:
                 if self._recorder.finished:
                     self.stop_recording()
             if block.lost:
-                self._emit(events.Overflowed(self.listener.seconds if self.listener else None))
+                when = f" at {self.listener.seconds:.1f} s" if self.listener else ""
+                self._emit(events.Notice(_SOUND_LOST.format(when)))
                 self._interrupt_listener()
             if self.listener and len(block.audio):
                 self._player.relay(self.listener.push(block.audio, self._settings, has_playback))
@@ -140,7 +142,7 @@ class Core:
             self._need_microphone()
         self.listener = self._last_listener = Listener(self._recipe, self._emit)
         assert self._source
-        self._emit(events.ListeningStarted(self._source.name))
+        self._emit(events.ListeningReset(self._source.name))
         self.use(self._candidates)
 
     def stop_listening(self, play_out: bool = False) -> None:
@@ -187,7 +189,7 @@ class Core:
         """Stop, and drop the candidates and what was heard."""
         self.listener = self._last_listener = self._candidates = None
         self.stop()
-        self._emit(events.ListeningForgotten())
+        self._emit(events.ListeningReset(None))
 
     def close(self) -> None:
         self._closed = True

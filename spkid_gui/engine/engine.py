@@ -133,7 +133,7 @@ class Engine:
         self._announce(events.Configured(self.settings))
 
     def play(self, audio: Audio) -> int:
-        """Play aloud. Returns the request that `PlaybackMoved` and `PlaybackEnded` will carry."""
+        """Play aloud. Returns the request that `Played` will carry."""
         self.send(Core.play, audio, request := next(self._requests))
         return request
 

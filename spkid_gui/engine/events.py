@@ -7,10 +7,9 @@ from typing import Literal, TypeAlias
 from spkid_gui.audio.devices import Device
 from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.engine.settings import Settings
-from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.turns import Turn
+from spkid_gui.recognition.tracking import Update
 from spkid_gui.workspace.workspace import Contents
 
 
@@ -51,13 +50,6 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Overflowed:
-    """Input was lost. `time` is None unless listening."""
-
-    time: float | None
-
-
-@dataclass(frozen=True)
 class Notice:
     """Something the user should know. Listening, recording and learning go on."""
 
@@ -73,15 +65,11 @@ class Failed:
 
 
 @dataclass(frozen=True)
-class ListeningStarted:
-    """Live time is zero again, so the plots and turns start afresh."""
+class ListeningReset:
+    """Live time is zero again, and what was heard is no longer held."""
 
-    source: str
-
-
-@dataclass(frozen=True)
-class ListeningForgotten:
-    """What was heard is no longer held, as it belongs with a library that is no longer in use."""
+    source: str | None
+    """What is listened to from now on. None when the library has changed."""
 
 
 @dataclass(frozen=True)
@@ -99,18 +87,9 @@ class PlotData:
 
 @dataclass(frozen=True)
 class Decided:
-    """Who is speaking now."""
+    """Who is speaking now, and the turns that this changes."""
 
-    time: float
-    decision: Decision
-
-
-@dataclass(frozen=True)
-class TurnsChanged:
-    """`turns` replaces everything from index `first` on. Earlier turns stand."""
-
-    first: int
-    turns: tuple[Turn, ...]
+    update: Update
 
 
 @dataclass(frozen=True)
@@ -133,16 +112,10 @@ class Recorded:
 
 
 @dataclass(frozen=True)
-class PlaybackMoved:
+class Played:
     request: int
-    seconds: float
-
-
-@dataclass(frozen=True)
-class PlaybackEnded:
-    """Follows every `play`, however it ends."""
-
-    request: int
+    seconds: float | None
+    """How far it has got. None follows every `play`, however it ends."""
 
 
 @dataclass(frozen=True)

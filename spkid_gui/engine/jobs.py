@@ -1,5 +1,6 @@
 """Long work, each piece on a thread of its own so that the meters never wait for it."""
 
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,8 +12,10 @@ from spkid_gui.progress import Cancelled, Progress
 _THREAD_NAME = "spkid-job"
 
 
-def any_running() -> bool:
-    return any(thread.name == _THREAD_NAME for thread in threading.enumerate())
+def leave_jobs_behind() -> None:
+    """An orderly exit frees BLAS's buffers, which would crash a job that did not stop in time."""
+    if any(thread.name == _THREAD_NAME for thread in threading.enumerate()):
+        os._exit(0)
 
 
 @dataclass(eq=False)

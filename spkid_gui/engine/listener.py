@@ -83,9 +83,7 @@ class Listener:
         if self._tracker is None:
             return
         for update in self._tracker.push(frames, settings.weighting, settings.caution):
-            self._emit(events.Decided(update.time, update.decision))
-            if update.turns:
-                self._emit(events.TurnsChanged(update.first_turn, update.turns))
+            self._emit(events.Decided(update))
 
     def _plot_data(self, frames: Frames, settings: Settings) -> events.PlotData:
         start, hop = self._analysed_seconds, frames.hop_seconds

@@ -43,14 +43,14 @@ class Player:
         try:
             self._clip, self._request = Playback(audio, device), request
         except Exception:
-            self._emit(events.PlaybackEnded(request))
+            self._emit(events.Played(request, None))
             raise
 
     def stop(self) -> None:
         clip, self._clip = self._clip, None
         if clip:
             self._close(clip)
-            self._emit(events.PlaybackEnded(self._request))
+            self._emit(events.Played(self._request, None))
 
     def start_relay(self, device: str | None) -> None:
         """With no output device the file is still listened to, in silence."""
@@ -76,7 +76,7 @@ class Player:
         if self._relay and not self._relay.playing:
             self.stop_relay()
         if self._clip and self._clip.playing:
-            self._emit(events.PlaybackMoved(self._request, self._clip.position))
+            self._emit(events.Played(self._request, self._clip.position))
         else:
             self.stop()
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from spkid_gui.errors import SpkidError
 from spkid_gui.logs import explain
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.preferences import load_settings, user_preferences
+from spkid_gui.ui.preferences import load_settings
 from spkid_gui.ui.shell.main_window import MainWindow
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -50,7 +50,8 @@ def run(library: Path | None = None, demo: bool = False, recipe: str | None = No
     application = make_application()
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
-    window = open_window(library, user_preferences(), demo=demo, recipe=recipe)
+    preferences = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "spkid", "window")
+    window = open_window(library, preferences, demo=demo, recipe=recipe)
     window.show_page("live")
     sys.excepthook = lambda kind, error, trace: window.context.notices.post(explain(error), "error")
     window.show()

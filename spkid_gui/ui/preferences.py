@@ -14,17 +14,9 @@ from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.ui.theme import Appearance
 
 
-def user_preferences() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "spkid", "window")
-
-
 def load_appearance(preferences: QSettings) -> Appearance:
     appearance = _text(preferences, "appearance")
     return cast(Appearance, appearance if appearance in get_args(Appearance) else "system")
-
-
-def save_appearance(preferences: QSettings, appearance: Appearance) -> None:
-    preferences.setValue("appearance", appearance)
 
 
 def load_settings(preferences: QSettings) -> Settings:

@@ -83,8 +83,8 @@ class Rig:
     @property
     def turns(self):
         turns = []
-        for change in self.all(events.TurnsChanged):
-            turns[change.first :] = change.turns
+        for event in self.all(events.Decided):
+            turns[event.update.first_turn :] = event.update.turns
         return turns
 
     def all(self, kind):
@@ -167,7 +167,7 @@ class Rig:
     def named_while_hearing(self, *sounds):
         """The name on show at the end of the sounds, or None."""
         self.hear(*sounds)
-        return self.last(events.Decided).decision.speaker
+        return self.last(events.Decided).update.decision.speaker
 
     def _open_microphone(self, device):
         self.microphones.append(ScriptedMicrophone(device))

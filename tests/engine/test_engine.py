@@ -148,7 +148,7 @@ def test_with_no_devices_each_use_gets_a_sentence(library_folder, no_devices):
     assert [failure.message.split()[1] for failure in rig.all(events.Failed)] == [
         *("microphone", "microphone", "loudspeaker")
     ]
-    assert rig.all(events.PlaybackEnded) == [events.PlaybackEnded(3)]
+    assert rig.all(events.Played) == [events.Played(3, None)]
     assert not rig.all(events.Status)
 
 
@@ -157,7 +157,7 @@ def test_the_demo_needs_no_device_and_never_reaches_the_disk(demo, tmp_path, no_
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     with Rig(tmp_path / "library") as rig:
         rig.engine.start_demo()
-        rig.until(lambda: rig.all(events.ListeningStarted) and not rig.status.listening)
+        rig.until(lambda: rig.turns and not rig.status.listening)
         assert rig.engine.in_demo and not any(scratch.iterdir()) and not rig.microphones
         for true in demo.turns:
             moment = true["end"] - 0.6
@@ -177,7 +177,7 @@ def test_leaving_the_demo_before_it_is_ready_starts_nothing(rig, demo):
     rig.step()
     rig.until(lambda: not rig.engine.busy)
     rig.settle()
-    assert not rig.all(events.ListeningStarted) and not rig.all(events.Failed)
+    assert not any(one.source for one in rig.all(events.ListeningReset)) and not rig.all(events.Failed)
     assert rig.last(events.ModelsReady).recognizer.speakers == demo.names
 
 

@@ -70,8 +70,8 @@ def test_the_recipe_changes_while_it_runs_and_time_goes_on(live, demo):
     live.hear(*demo.clips(demo.ada)[:2])
     live.configure(recipe="rpca-gmm")
     live.settle().hear(*demo.clips(demo.bo)[:2])
-    assert live.last(events.Decided).decision.candidates[0].speaker == demo.bo
-    assert live.last(events.Decided).time == pytest.approx(12, abs=1)
+    assert live.last(events.Decided).update.decision.candidates[0].speaker == demo.bo
+    assert live.last(events.Decided).update.time == pytest.approx(12, abs=1)
     assert len({plot.hop_seconds for plot in live.all(events.PlotData)}) == 2
     assert live.turns[0].speaker == demo.ada
 
@@ -80,7 +80,7 @@ def test_only_a_groups_members_are_candidates(live, demo):
     live.run(lambda workspace, _: workspace.library.save_group("room", [demo.bo]))
     live.configure(group="room")
     assert live.named_while_hearing(*demo.clips(demo.ada)[:2]) is None
-    assert [one.speaker for one in live.last(events.Decided).decision.candidates] == [demo.bo]
+    assert [one.speaker for one in live.last(events.Decided).update.decision.candidates] == [demo.bo]
     live.configure(group=None)
     assert live.named_while_hearing(*demo.clips(demo.ada)[2:4]) == demo.ada
 
@@ -125,14 +125,14 @@ def test_a_guest_is_enrolled_without_leaving_live_and_is_a_candidate_in_any_grou
     live.run(lambda workspace, _: workspace.add_takes("Cy", [(take, "live")], guest=True))
     assert live.engine.library.guests == ("Cy",)
     assert live.named_while_hearing(*demo.clips(demo.stranger)[6:]) == "Cy"
-    assert len(live.all(events.ListeningStarted)) == len(live.microphones) == 1
+    assert len(live.all(events.ListeningReset)) == len(live.microphones) == 1
 
 
 def test_an_overflow_is_shown_at_its_time(live):
     live.hear(hush(2))
     live.microphones[-1].script.append(Block(hush(0.1), lost=True))
     live.step()
-    assert live.all(events.Overflowed) == [events.Overflowed(2.0)]
+    assert "lost at 2.0 s" in live.last(events.Notice).message
 
 
 def test_changing_the_device_carries_on_with_the_new_one(live, demo):

@@ -78,7 +78,7 @@ def test_a_take_can_be_dropped_or_ended_before_it_has_any_sound(rig):
 def test_playback_is_never_recorded(library_folder, virtual_microphone, speech):
     with Rig(library_folder, real_devices=True) as rig:
         rig.send(call.start_listening(), call.start_recording(), call.play(speech[: 2 * RATE], 7))
-        rig.until(lambda: rig.all(events.PlaybackEnded) == [events.PlaybackEnded(7)])
+        rig.until(lambda: events.Played(7, None) in rig.events)
         quiet_again = time.monotonic() + 1.5
         rig.until(lambda: time.monotonic() > quiet_again)
         rig.send(call.stop_recording())
@@ -91,7 +91,7 @@ def test_playback_is_never_recorded(library_folder, virtual_microphone, speech):
 def test_starting_a_take_stops_playback(library_folder, virtual_microphone, speech):
     with Rig(library_folder, real_devices=True) as rig:
         rig.send(call.play(speech, 1))
-        rig.until(lambda: any(moved.seconds > 0.5 for moved in rig.all(events.PlaybackMoved)))
+        rig.until(lambda: any((moved.seconds or 0) > 0.5 for moved in rig.all(events.Played)))
         rig.send(call.start_recording(seconds=0.5))
         assert not rig.status.playing
         rig.until(lambda: rig.all(events.Recorded))
@@ -108,4 +108,4 @@ def test_unplugging_keeps_the_take_and_files_still_work(library_folder, own_soun
         assert len(rig.last(events.Recorded).audio) and rig.status == events.Status()
         rig.send(call.find_devices(), call.start_listening(AudioFile(demo.clips(demo.ada)[0])))
         assert "No microphone" in rig.last(events.DevicesFound).problem
-        rig.until(lambda: rig.last(events.Decided).decision.speaker == demo.ada)
+        rig.until(lambda: rig.last(events.Decided).update.decision.speaker == demo.ada)

@@ -1,7 +1,7 @@
 import threading
 import time
 
-from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.ui.widgets.engine_controls import JobProgress
 from spkid_gui.ui.widgets.layout import add
 from tests.ui.driving import click, close, settle, wait_for_words
 

@@ -38,10 +38,10 @@ def test_the_system_is_followed_unless_a_theme_is_chosen(qapp, monkeypatch):
     for scheme, dark in ((Qt.ColorScheme.Dark, True), (Qt.ColorScheme.Light, False)):
         monkeypatch.setattr(type(hints), "colorScheme", lambda _, scheme=scheme: scheme)
         hints.colorSchemeChanged.emit(scheme)
-        assert theme().dark == dark
+        assert (theme().scheme is DARK) == dark
     theme().set_appearance("dark")
     hints.colorSchemeChanged.emit(Qt.ColorScheme.Light)
-    assert theme().dark
+    assert theme().scheme is DARK
 
 
 def test_a_change_of_theme_or_tone_leaves_fonts_alone(qtbot):

@@ -21,14 +21,13 @@ from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.theme import font
 from spkid_gui.ui.widgets.avatar import Avatar
-from spkid_gui.ui.widgets.buttons import Button, IconButton
+from spkid_gui.ui.widgets.controls import Button, IconButton
 from spkid_gui.ui.widgets.dialogs import NameField, ask_name
-from spkid_gui.ui.widgets.file_drop import FileDrop, accept_drops
-from spkid_gui.ui.widgets.job_progress import JobProgress, ProgressBar
+from spkid_gui.ui.widgets.engine_controls import JobProgress, ProgressBar
+from spkid_gui.ui.widgets.files import FileDrop, accept_drops
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState, Severity, scrolling
-from spkid_gui.ui.widgets.passage import Passage
-from spkid_gui.ui.widgets.recorder import RecorderView
+from spkid_gui.ui.widgets.recorder import Passage, RecorderView
 from spkid_gui.ui.widgets.take_list import TakeList
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.workspace import edits

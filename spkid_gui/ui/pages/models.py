@@ -17,14 +17,12 @@ from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.theme import theme
-from spkid_gui.ui.widgets.buttons import Button, IconButton, Menu, attach_menu
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
-from spkid_gui.ui.widgets.choices import Choice, Slider
-from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.ui.widgets.controls import Button, Choice, IconButton, Menu, Slider, attach_menu
+from spkid_gui.ui.widgets.engine_controls import JobProgress, RecipeChoice
+from spkid_gui.ui.widgets.files import save_as
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState
-from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
-from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text
 
 _OF_RECIPE = {"eigenvalues": "Eigenvalues", "axes": "Classical and robust axes"}

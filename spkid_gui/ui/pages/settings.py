@@ -9,14 +9,13 @@ from spkid_gui.recipes.registry import definition
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, describe_caution
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
-from spkid_gui.ui.preferences import load_appearance, save_appearance
+from spkid_gui.ui.preferences import load_appearance
 from spkid_gui.ui.theme import Appearance, theme
-from spkid_gui.ui.widgets.buttons import Button
-from spkid_gui.ui.widgets.choices import Segmented, Slider
-from spkid_gui.ui.widgets.file_drop import pick_folder
+from spkid_gui.ui.widgets.controls import Button, Segmented, Slider
+from spkid_gui.ui.widgets.engine_controls import RecipeChoice
+from spkid_gui.ui.widgets.files import pick_folder
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, column, row
 from spkid_gui.ui.widgets.panels import Card, Divider, scrolling
-from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text
 
 _CAUTION_STEPS = 20
@@ -106,7 +105,7 @@ class SettingsPage(Page):
         add(self.body, scrolling(row((left, 2), (right, 1), spacing=12)))
 
     def _set_appearance(self, appearance: Appearance) -> None:
-        save_appearance(self.context.preferences, appearance)
+        self.context.preferences.setValue("appearance", appearance)
         theme().set_appearance(appearance)
 
     def _set_caution(self, step: int) -> None:

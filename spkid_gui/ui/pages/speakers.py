@@ -16,11 +16,11 @@ from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pictures import square_picture
 from spkid_gui.ui.widgets.avatar import Avatar, paint_avatar
-from spkid_gui.ui.widgets.buttons import Button, IconButton, Menu, attach_menu
+from spkid_gui.ui.widgets.controls import Button, IconButton, Menu, attach_menu
 from spkid_gui.ui.widgets.dialogs import Dialog, ask_name
-from spkid_gui.ui.widgets.file_drop import accept_drops, pick_destination, pick_file
+from spkid_gui.ui.widgets.engine_controls import JobProgress
+from spkid_gui.ui.widgets.files import accept_drops, pick_destination, pick_file
 from spkid_gui.ui.widgets.groups import fill_group_menu
-from spkid_gui.ui.widgets.job_progress import JobProgress
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, Divider, EmptyState, Figure
 from spkid_gui.ui.widgets.row_list import Row, RowList

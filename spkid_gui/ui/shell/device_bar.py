@@ -11,10 +11,9 @@ from spkid_gui.engine import events
 from spkid_gui.engine.core import Core
 from spkid_gui.ui.bridge import FRAMES_A_SECOND, Bridge
 from spkid_gui.ui.theme import Tone, font, theme, translucent
-from spkid_gui.ui.widgets.buttons import Button, IconButton
-from spkid_gui.ui.widgets.choices import Choice
+from spkid_gui.ui.widgets.controls import Button, Choice, IconButton
+from spkid_gui.ui.widgets.engine_controls import MicrophoneSign
 from spkid_gui.ui.widgets.layout import STRETCH, boxed, row
-from spkid_gui.ui.widgets.microphone import MicrophoneSign
 from spkid_gui.ui.widgets.text import Glyph, Label
 
 FLOOR_DB = -60.0

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
@@ -20,34 +19,20 @@ from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.preferences import load_appearance, save_settings
 from spkid_gui.ui.shell.device_bar import DeviceBar
 from spkid_gui.ui.theme import theme
-from spkid_gui.ui.widgets.buttons import Button
+from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.dialogs import Dialog
-from spkid_gui.ui.widgets.job_progress import ProgressBar
+from spkid_gui.ui.widgets.engine_controls import ProgressBar
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.text import ElidedLabel, Glyph, Label
 
-_OVERFLOW = "Some sound was lost because the computer fell behind. Closing other programs may help."
-
-
-class Destination(NamedTuple):
-    """The class `<Name>Page` in the module `pages.<name>`."""
-
-    name: str
-    icon: str
-    section: str | None
-
-
-DESTINATIONS = (
-    Destination("live", "activity", "Identify"),
-    Destination("conversation", "messages-square", "Identify"),
-    Destination("enrol", "user-plus", "Voices"),
-    Destination("speakers", "users", "Voices"),
-    Destination("inspector", "scan-search", "Study"),
-    Destination("models", "boxes", "Study"),
-    Destination("lab", "flask-conical", "Study"),
-    Destination("settings", "settings", None),
-)
+SECTIONS = {
+    "Identify": {"live": "activity", "conversation": "messages-square"},
+    "Voices": {"enrol": "user-plus", "speakers": "users"},
+    "Study": {"inspector": "scan-search", "models": "boxes", "lab": "flask-conical"},
+    None: {"settings": "settings"},
+}
+"""Each page's name and icon. A page is the class `<Name>Page` in the module `pages.<name>`."""
 
 
 class MainWindow(QMainWindow):
@@ -80,9 +65,7 @@ class MainWindow(QMainWindow):
         self._remembering.timeout.connect(lambda: save_settings(preferences, bridge.settings))
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(notices.undo_latest)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
-        bridge.on(events.Failed, self, lambda event: notices.post(event.message, "error"))
-        bridge.on(events.Notice, self, lambda event: notices.post(event.message, event.severity))
-        bridge.on(events.Overflowed, self, lambda _: notices.post(_OVERFLOW, "warning"))
+        notices.follow(bridge)
         bridge.on(events.Configured, self, lambda _: self._remembering.start())
         bridge.on(events.LibrarySwitched, self, lambda _: notices.dismiss_all())
 
@@ -196,20 +179,18 @@ class Navigation(QFrame):
         logo = QSvgWidget(str(resource_path("icon.svg")))
         logo.setFixedSize(28, 28)
         layout = column(4, row(6, logo, (Label("spkid", "title"), 1), spacing=9), spacing=2, margin=12)
-        section = ""
-        for number, (name, icon, heading) in enumerate(DESTINATIONS, start=1):
-            if heading is None:
-                add(layout, STRETCH, self.building, self.demo)
-            elif heading != section:
-                section = heading
+        for section, pages in SECTIONS.items():
+            if section:
                 add(layout, 16, row(11, Label(section, "overline", "muted")), 4)
-            keys = f"Ctrl+{number}"
-            self.buttons[name] = Button(
-                name.title(), icon, "quiet", on_click=partial(on_page, name), tooltip=keys
-            )
-            self.buttons[name].setCheckable(True)
-            QShortcut(QKeySequence(keys), self).activated.connect(self.buttons[name].click)
-            add(layout, self.buttons[name])
+            else:
+                add(layout, STRETCH, self.building, self.demo)
+            for name, icon in pages.items():
+                keys = f"Ctrl+{len(self.buttons) + 1}"
+                button = Button(name.title(), icon, "quiet", on_click=partial(on_page, name), tooltip=keys)
+                button.setCheckable(True)
+                QShortcut(QKeySequence(keys), self).activated.connect(button.click)
+                self.buttons[name] = button
+                add(layout, button)
         self.setLayout(layout)
 
         bridge.on(events.ModelsProgress, self, self._on_building)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.ui.theme import font, theme
@@ -19,17 +19,6 @@ class Bar(NamedTuple):
     text: str
     """The value as it is written beside the bar."""
     enrolled: bool = True
-
-
-def paint_bar(painter: QPainter, track: QRectF, fraction: float, colour: QColor) -> None:
-    radius = track.height() / 2
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme().colour("raised"))
-    painter.drawRoundedRect(track, radius, radius)
-    filled = QRectF(track)
-    filled.setWidth(max(track.height(), track.width() * min(fraction, 1)))
-    painter.setBrush(colour)
-    painter.drawRoundedRect(filled, radius, radius)
 
 
 class CandidateBars(QWidget):
@@ -66,4 +55,9 @@ class CandidateBars(QWidget):
         painter.setPen(theme().colour("muted"))
         painter.drawText(area, middle | Qt.AlignmentFlag.AlignRight, bar.text)
         track = QRectF(name_width, area.center().y() - 4, area.width() - name_width - _VALUE_WIDTH, 8)
-        paint_bar(painter, track, bar.fraction, theme().speaker_colour(bar.name if bar.enrolled else None))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme().colour("raised"))
+        painter.drawRoundedRect(track, 4, 4)
+        track.setWidth(max(track.height(), track.width() * min(bar.fraction, 1)))
+        painter.setBrush(theme().speaker_colour(bar.name if bar.enrolled else None))
+        painter.drawRoundedRect(track, 4, 4)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QStyledItemDelegat
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.text import clean_name
-from spkid_gui.ui.widgets.buttons import Button, ButtonKind
+from spkid_gui.ui.widgets.controls import Button, ButtonKind
 from spkid_gui.ui.widgets.layout import STRETCH, Part, column, row
 from spkid_gui.ui.widgets.panels import Banner
 from spkid_gui.ui.widgets.text import Label

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from spkid_gui.audio.files import AudioFile
-from spkid_gui.ui.widgets.buttons import Button, IconButton, Menu, attach_menu
-from spkid_gui.ui.widgets.layout import row
-from spkid_gui.ui.widgets.panels import SEVERITY_ICONS, Severity
-from spkid_gui.ui.widgets.text import Glyph, Label
+from spkid_gui.engine import events
+from spkid_gui.ui.bridge import Bridge
+from spkid_gui.ui.widgets.controls import Button, IconButton, Menu, attach_menu
+from spkid_gui.ui.widgets.panels import Banner, Severity
 
 _SECONDS_SHOWN = 6
 _SECONDS_TO_UNDO = 20
@@ -18,7 +18,7 @@ _MOST_SHOWN = 3
 _WIDEST = 640
 
 
-class Notice(QFrame):
+class Toast(Banner):
     """One message. An error, or one that offers a choice, stays until it is dismissed."""
 
     closed = Signal(object)
@@ -26,18 +26,12 @@ class Notice(QFrame):
     def __init__(
         self, text: str, severity: Severity, undo: Callable[[], object] | None, offer: QWidget | None
     ) -> None:
-        super().__init__()
-        self.text, self.can_undo = text, undo is not None
-        self._undo = undo
-        layout = row(6, Glyph(*SEVERITY_ICONS[severity]), (Label(text, wrap=True), 1), spacing=10, margin=8)
-        if undo:
-            layout.addWidget(Button("Undo", "undo-2", "link", on_click=self.undo, tooltip="Ctrl+Z"))
-        if offer:
-            layout.addWidget(offer)
-        layout.addWidget(IconButton("x", "Dismiss", on_click=self.dismiss))
-        self.setLayout(layout)
+        action = Button("Undo", "undo-2", "link", on_click=self.undo, tooltip="Ctrl+Z") if undo else offer
+        dismiss = IconButton("x", "Dismiss", on_click=self.dismiss)
+        super().__init__(text, severity, *filter(None, [action, dismiss]))
+        self.text, self.can_undo, self._undo = text, undo is not None, undo
         self.setAccessibleName(text)
-        self._extra_width = 200 if undo or offer else 110
+        self._extra_width = 200 if action else 110
         if severity != "error" and not offer:
             seconds = _SECONDS_TO_UNDO if undo else _SECONDS_SHOWN + len(text) // 20
             QTimer.singleShot(1000 * seconds, self, self.dismiss)
@@ -62,8 +56,12 @@ class Notices(QObject):
     def __init__(self, host: QWidget) -> None:
         super().__init__(host)
         self._host = host
-        self.shown: list[Notice] = []
+        self.shown: list[Toast] = []
         host.installEventFilter(self)
+
+    def follow(self, bridge: Bridge) -> None:
+        bridge.on(events.Failed, self, lambda event: self.post(event.message, "error"))
+        bridge.on(events.Notice, self, lambda event: self.post(event.message, event.severity))
 
     def post(
         self,
@@ -77,7 +75,7 @@ class Notices(QObject):
         first_to_go = sorted(self.shown, key=lambda notice: notice.can_undo)
         for notice in repeats or first_to_go[: 1 - _MOST_SHOWN]:
             notice.dismiss()
-        notice = Notice(text, severity, undo, offer)
+        notice = Toast(text, severity, undo, offer)
         notice.setParent(self._host)
         notice.closed.connect(self._remove)
         self.shown.append(notice)
@@ -117,7 +115,7 @@ class Notices(QObject):
             self.arrange()
         return False
 
-    def _remove(self, notice: Notice) -> None:
+    def _remove(self, notice: Toast) -> None:
         if notice in self.shown:
             self.shown.remove(notice)
             notice.hide()

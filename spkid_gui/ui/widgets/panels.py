@@ -3,16 +3,15 @@
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
-from spkid_gui.ui.theme import Tone, icon_pixmap, theme
+from spkid_gui.ui.theme import Tone
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, boxed, column, row
 from spkid_gui.ui.widgets.text import ElidedLabel, Glyph, Label
 
 Severity: TypeAlias = Literal["info", "good", "warning", "error"]
 
-SEVERITY_ICONS: dict[Severity, tuple[str, Tone]] = {
+_SEVERITY_ICONS: dict[Severity, tuple[str, Tone]] = {
     "info": ("info", "accent"),
     "good": ("circle-check", "good"),
     "warning": ("triangle-alert", "warning"),
@@ -53,17 +52,18 @@ class Figure(QWidget):
 class Banner(QFrame):
     """A remark that stays in place. It is hidden while it has nothing to say."""
 
-    def __init__(self, text: str = "", severity: Severity = "info", *actions: QWidget) -> None:
+    def __init__(
+        self, text: str = "", severity: Severity = "info", *actions: QWidget, margin: int = 10
+    ) -> None:
         super().__init__()
-        self._glyph = Glyph("info")
+        self._glyph = Glyph(*_SEVERITY_ICONS[severity])
         self.label = Label(text, wrap=True)
-        self.setLayout(row(self._glyph, (self.label, 1), *actions, spacing=10, margin=10))
-        self._glyph.set_icon(*SEVERITY_ICONS[severity])
+        self.setLayout(row(self._glyph, (self.label, 1), *actions, spacing=10, margin=margin))
         if not text:
             self.hide()
 
     def say(self, text: str, severity: Severity = "info") -> None:
-        self._glyph.set_icon(*SEVERITY_ICONS[severity])
+        self._glyph.set_icon(*_SEVERITY_ICONS[severity])
         self.label.setText(text)
         self.setVisible(bool(text))
 
@@ -76,35 +76,12 @@ class EmptyState(QWidget):
         self.title = Label(title, "title", centred=True)
         self.text = Label(text, tone="muted", wrap=True, centred=True)
         self.text.setMaximumWidth(440)
-        self.setLayout(
-            column(
-                STRETCH,
-                row(STRETCH, _Medallion(icon), STRETCH),
-                6,
-                self.title,
-                row(STRETCH, (self.text, 100), STRETCH),
-                8,
-                row(STRETCH, *actions, STRETCH),
-                STRETCH,
-                spacing=8,
-                margin=16,
-            )
+        medallion = QFrame()
+        medallion.setLayout(row(Glyph(icon, "accent", 28), margin=18))
+        above, words, below = (
+            row(STRETCH, *parts, STRETCH) for parts in ([medallion], [(self.text, 100)], actions)
         )
-
-
-class _Medallion(QWidget):
-    def __init__(self, icon: str) -> None:
-        super().__init__()
-        self._icon = icon
-        self.setFixedSize(64, 64)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme().colour("accent_soft"))
-            painter.drawRoundedRect(self.rect(), 20, 20)
-            painter.drawPixmap(18, 18, icon_pixmap(self._icon, "accent", 28, self.devicePixelRatioF()))
+        self.setLayout(column(STRETCH, above, 6, self.title, words, 8, below, STRETCH, spacing=8, margin=16))
 
 
 def scrolling(layout: QLayout) -> QScrollArea:

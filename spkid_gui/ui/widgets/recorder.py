@@ -1,20 +1,22 @@
-"""Recording from the microphone, with what was heard, how far it has got and why it stalls."""
+"""Recording from the microphone: a passage to read, what was heard, and why progress stalls."""
 
 from collections import deque
+from functools import cache
 from math import inf
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from spkid_gui.engine import events
 from spkid_gui.engine.core import Core
+from spkid_gui.paths import resource_path
 from spkid_gui.recognition.quality import Problem
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.theme import theme
-from spkid_gui.ui.widgets.layout import column, row
-from spkid_gui.ui.widgets.panels import SEVERITY_ICONS, Severity
-from spkid_gui.ui.widgets.text import Glyph, Label
+from spkid_gui.ui.theme import font, theme
+from spkid_gui.ui.widgets.layout import column
+from spkid_gui.ui.widgets.panels import Banner
+from spkid_gui.ui.widgets.text import Label
 
 ADVICE = {
     Problem.NO_VOICE: "No voice is heard. Read aloud, or choose another microphone.",
@@ -43,11 +45,10 @@ class RecorderView(QWidget):
         self._begun = False
         self.active = False
         self._trace = _Trace()
-        self._glyph = Glyph("info")
-        self.hint = Label(tone="muted", wrap=True)
+        self.hint = Banner(idle_text, margin=0)
+        self.say = self.hint.say
         self.hint.setMinimumHeight(34)
-        self.setLayout(column(self._trace, row(self._glyph, (self.hint, 1)), spacing=4))
-        self.say(idle_text)
+        self.setLayout(column(self._trace, self.hint, spacing=4))
         bridge.on(events.Level, self, self._on_level)
         bridge.on(events.RecordingProgress, self, self._on_progress)
         bridge.on(events.Recorded, self, self._on_recorded)
@@ -67,12 +68,6 @@ class RecorderView(QWidget):
             self._bridge.send(Core.stop_recording, keep)
             if not keep:
                 self._set_active(False)
-
-    def say(self, text: str, severity: Severity = "info") -> None:
-        self._glyph.set_icon(*SEVERITY_ICONS[severity])
-        self._glyph.setVisible(bool(text))
-        self.hint.setText(text)
-        self.hint.set_tone("muted" if severity == "info" else "text")
 
     def _set_active(self, active: bool) -> None:
         self.active = active
@@ -139,3 +134,43 @@ class _Trace(QWidget):
                     height, colour = max(2, self.height() * loudness**2), clipped if level.clipped else heard
                 left = self.width() - (age + 1) * _BAR_PITCH
                 painter.fillRect(QRectF(left, (self.height() - height) / 2, 3, height), colour)
+
+
+_SIZES = range(28, 13, -2)
+
+
+@cache
+def _passages() -> list[str]:
+    return resource_path("prompts.txt").read_text(encoding="utf-8").strip().split("\n\n")
+
+
+class Passage(Label):
+    def __init__(self, number: int = 0) -> None:
+        super().__init__(role="lead", wrap=True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.setMinimumHeight(90)
+        self._number = number - 1
+        self.show_next()
+
+    def show_next(self) -> None:
+        self._number += 1
+        self.setText(_passages()[self._number % len(_passages())])
+        self._fit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 170)
+
+    def heightForWidth(self, width: int) -> int:
+        return -1  # the type follows the room, and not the room the type
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        for size in _SIZES:
+            fitted = font("lead", pixels=size)
+            needed = QFontMetrics(fitted).boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, self.text())
+            if needed.height() <= self.height():
+                break
+        self.setFont(fitted)

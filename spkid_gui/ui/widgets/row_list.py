@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spkid_gui.ui.theme import TextRole, Tone, font, theme
@@ -96,16 +96,11 @@ class _RowPainter(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        row, area, colour = self._describe(index.row()), option.rect, theme().colour
+        row, area = self._describe(index.row()), option.rect
+        option.widget.style().drawPrimitive(
+            QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget
+        )
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        focused = option.state & QStyle.StateFlag.State_HasFocus
-        painter.setPen(QPen(colour("accent"), 1.5) if focused else Qt.PenStyle.NoPen)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.setBrush(colour("accent_soft"))
-        elif option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setBrush(colour("raised"))
-        painter.drawRoundedRect(QRectF(area).adjusted(1, 1, -1, -1), 9, 9)
         row.paint_badge(painter, QRectF(area.left() + 9, area.top() + 9, _BADGE, _BADGE))
         line = QRect(area.left() + _BADGE + 20, area.top() + 8, area.width() - _BADGE - 28, 18)
         _paint_line(painter, line, index.data(), "strong", "text")

@@ -18,10 +18,10 @@ from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
-from spkid_gui.ui.widgets.buttons import IconButton
 from spkid_gui.ui.widgets.chart_view import ChartView
+from spkid_gui.ui.widgets.controls import IconButton
+from spkid_gui.ui.widgets.engine_controls import PlayButton
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
-from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.workspace import edits
 

@@ -11,7 +11,7 @@ from spkid_gui.charts.chart import Span
 from spkid_gui.charts.palette import Ink, Tone
 from spkid_gui.formats import clock
 from spkid_gui.ui.theme import font, pen, theme, translucent
-from spkid_gui.ui.widgets.buttons import IconButton
+from spkid_gui.ui.widgets.controls import IconButton
 from spkid_gui.ui.widgets.layout import column, row
 
 _ZOOM_STEP = 2

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
+from spkid_gui.ui.widgets.engine_controls import RecipeChoice
 from tests import toy_recipe
 from tests.libraries import crowded_library
 from tests.ui.driving import choose, choose_from_menu, pixel, settle, wait_for_words, words

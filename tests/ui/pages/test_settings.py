@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from spkid_gui.charts.palette import DARK
 from spkid_gui.paths import resource_path
 from spkid_gui.recognition.decision import describe_caution
 from spkid_gui.ui.theme import theme
@@ -15,14 +16,14 @@ def test_choices_apply_at_once_and_are_remembered(qtbot, launch, preferences):
     page = first.show_page("settings")
     click(page, "Dark")
     QTest.keyClick(page.caution, Qt.Key.Key_End)
-    assert theme().dark and page.trade.text() == describe_caution(1)
+    assert theme().scheme is DARK and page.trade.text() == describe_caution(1)
     choose(page.recipe, "rpca-gmm")
     wait_for_words(qtbot, page, "Lee and Lee")
     first.close()
     theme().set_appearance("light")
 
     second = launch()
-    assert theme().dark
+    assert theme().scheme is DARK
     assert second.context.bridge.settings.caution == 1
     assert second.context.bridge.recognizer.recipe.name == "rpca-gmm"
 

@@ -8,20 +8,22 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import MAX_NAME_LENGTH
 from spkid_gui.ui.shell.device_bar import FLOOR_DB
-from spkid_gui.ui.shell.main_window import DESTINATIONS
+from spkid_gui.ui.shell.main_window import SECTIONS
 from tests.ui.driving import PATIENCE, choose, click, settle, wait_for_words, words
+
+PAGES = [name for pages in SECTIONS.values() for name in pages]
 
 
 def test_every_page_has_a_shortcut_fits_and_leaves_the_microphone_shut(qtbot, enrolled_window):
     window = enrolled_window
     qtbot.waitUntil(window.isActiveWindow)
-    for number, destination in enumerate(DESTINATIONS, start=1):
+    for number, name in enumerate(PAGES, start=1):
         QTest.keyClick(window, str(number), Qt.KeyboardModifier.ControlModifier)
         page = window.stack.currentWidget()
-        assert page.title.text().lower() == destination.name
+        assert page.title.text().lower() == name
         settle(qtbot, window)
-        assert page.minimumSizeHint().width() <= window.stack.width(), destination.name
-        assert page.minimumSizeHint().height() <= window.stack.height(), destination.name
+        assert page.minimumSizeHint().width() <= window.stack.width(), name
+        assert page.minimumSizeHint().height() <= window.stack.height(), name
         assert not window.context.bridge.status.microphone_open
 
 
@@ -35,10 +37,10 @@ def test_the_longest_name_fits_the_smallest_window(qtbot, enrolled_window, demo,
     live = window.show_page("live")
     live.play_file(demo.takes(demo.ada)[0])
     wait_for_words(qtbot, live, name)
-    for destination in ("live", "enrol", "speakers"):
-        page = window.show_page(destination)
-        screenshot(window, f"long-name-{destination}")
-        assert page.minimumSizeHint().width() <= window.stack.width(), destination
+    for name in ("live", "enrol", "speakers"):
+        page = window.show_page(name)
+        screenshot(window, f"long-name-{name}")
+        assert page.minimumSizeHint().width() <= window.stack.width(), name
 
 
 @pytest.mark.parametrize("name", ["live", "enrol", "speakers", "settings"])

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from spkid_gui.formats import clock, percent
 from spkid_gui.ui.widgets.avatar import initials
-from spkid_gui.ui.widgets.buttons import Button
+from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.text import tooltip_text
 

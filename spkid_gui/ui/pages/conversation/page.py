@@ -21,13 +21,12 @@ from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pages.conversation.timeline import Timeline
 from spkid_gui.ui.pages.conversation.turn_card import TurnCard, turn_facts
 from spkid_gui.ui.widgets.avatar import paint_avatar
-from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
-from spkid_gui.ui.widgets.file_drop import accept_drops, pick_file
-from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.ui.widgets.controls import Button, Menu, attach_menu
+from spkid_gui.ui.widgets.engine_controls import JobProgress
+from spkid_gui.ui.widgets.files import accept_drops, pick_file, save_as
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState
 from spkid_gui.ui.widgets.row_list import Row, RowList
-from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.turn_timeline import talker_name
 from spkid_gui.workspace.conversation.conversation import Conversation, Criteria
 from spkid_gui.workspace.conversation.exports import FORMATS

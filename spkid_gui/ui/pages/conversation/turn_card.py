@@ -8,11 +8,11 @@ from spkid_gui.formats import clock, counted, duration, percent
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.avatar import Avatar
-from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
+from spkid_gui.ui.widgets.controls import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.dialogs import ask_name
+from spkid_gui.ui.widgets.engine_controls import PlayButton
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
 from spkid_gui.ui.widgets.panels import Card, Figure
-from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton, teach
 from spkid_gui.ui.widgets.turn_timeline import talker_name

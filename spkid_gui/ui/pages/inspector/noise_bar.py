@@ -10,8 +10,8 @@ from spkid_gui.formats import decibels
 from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise
 from spkid_gui.inspection.clip import Clip, read_clip
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.widgets.choices import Choice, Slider
-from spkid_gui.ui.widgets.file_drop import pick_file
+from spkid_gui.ui.widgets.controls import Choice, Slider
+from spkid_gui.ui.widgets.files import pick_file
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import Label

@@ -25,13 +25,11 @@ from spkid_gui.ui.pages.inspector.track_view import TrackView
 from spkid_gui.ui.pages.inspector.transport import Transport
 from spkid_gui.ui.pages.inspector.weighting_editor import WeightingEditor
 from spkid_gui.ui.theme import theme
-from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
-from spkid_gui.ui.widgets.choices import Choice
-from spkid_gui.ui.widgets.file_drop import accept_drops
+from spkid_gui.ui.widgets.controls import Button, Choice, Menu, attach_menu
+from spkid_gui.ui.widgets.engine_controls import RecipeChoice
+from spkid_gui.ui.widgets.files import accept_drops, save_as
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState, scrolling
-from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
-from spkid_gui.ui.widgets.saving import save_as
 from spkid_gui.ui.widgets.text import Label, tooltip_text
 from spkid_gui.ui.widgets.that_was import ThatWasButton
 

@@ -20,11 +20,10 @@ from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Take
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.widgets.buttons import Menu
-from spkid_gui.ui.widgets.choices import Choice
+from spkid_gui.ui.widgets.controls import Choice, Menu
 from spkid_gui.ui.widgets.dialogs import Dialog
-from spkid_gui.ui.widgets.file_drop import pick_file
-from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.ui.widgets.engine_controls import JobProgress
+from spkid_gui.ui.widgets.files import pick_file
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.workspace.workspace import Workspace
 

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.inspection.analysis import AnalysedClip
 from spkid_gui.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, Clip
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.widgets.buttons import Button, IconButton
+from spkid_gui.ui.widgets.controls import Button, IconButton
+from spkid_gui.ui.widgets.engine_controls import PlayButton
 from spkid_gui.ui.widgets.layout import row
-from spkid_gui.ui.widgets.play_button import PlayButton
 from spkid_gui.ui.widgets.text import ElidedLabel
 from spkid_gui.ui.widgets.time_axis import TimeAxis, zoom_buttons
 

@@ -12,9 +12,8 @@ from spkid_gui.inspection.inspector import Inspection
 from spkid_gui.inspection.tracks import LIMITS_DB
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.theme import theme
-from spkid_gui.ui.widgets.buttons import Button, IconButton
 from spkid_gui.ui.widgets.chart_view import ChartView
-from spkid_gui.ui.widgets.choices import Choice
+from spkid_gui.ui.widgets.controls import Button, Choice, IconButton
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text

@@ -9,8 +9,8 @@ from spkid_gui.engine.engine import Work
 from spkid_gui.lab.catalogue import Experiment, Report
 from spkid_gui.progress import Progress, part_of
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.widgets.choices import Choice
-from spkid_gui.ui.widgets.file_drop import pick_folder
+from spkid_gui.ui.widgets.controls import Choice
+from spkid_gui.ui.widgets.files import pick_folder
 from spkid_gui.ui.widgets.layout import STRETCH, boxed, column, row
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.workspace.noises import NOISE_LEVELS

@@ -10,10 +10,9 @@ from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
 from spkid_gui.ui.pages.lab.controls import Controls
 from spkid_gui.ui.pages.lab.report_view import ReportView
-from spkid_gui.ui.widgets.buttons import Button
-from spkid_gui.ui.widgets.choices import Segmented
-from spkid_gui.ui.widgets.file_drop import accept_drops
-from spkid_gui.ui.widgets.job_progress import JobProgress
+from spkid_gui.ui.widgets.controls import Button, Segmented
+from spkid_gui.ui.widgets.engine_controls import JobProgress
+from spkid_gui.ui.widgets.files import accept_drops
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState
 from spkid_gui.ui.widgets.text import Label

@@ -16,9 +16,9 @@ from spkid_gui.lab.findings import Table
 from spkid_gui.lab.report_files import free_folder, write_report
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.context import Context
-from spkid_gui.ui.widgets.buttons import Button
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
-from spkid_gui.ui.widgets.file_drop import pick_folder
+from spkid_gui.ui.widgets.controls import Button
+from spkid_gui.ui.widgets.files import pick_folder
 from spkid_gui.ui.widgets.layout import GAP, STRETCH, Part, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, Figure, scrolling
 from spkid_gui.ui.widgets.text import ElidedLabel, Label

@@ -14,12 +14,11 @@ from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.dialogs import Dialog, NameField
-from spkid_gui.ui.widgets.job_progress import ProgressBar
-from spkid_gui.ui.widgets.layout import Part, add, clear, column, row
-from spkid_gui.ui.widgets.panels import SEVERITY_ICONS, Card
-from spkid_gui.ui.widgets.passage import Passage
-from spkid_gui.ui.widgets.recorder import ADVICE, RecorderView
-from spkid_gui.ui.widgets.text import Glyph, Label
+from spkid_gui.ui.widgets.engine_controls import ProgressBar
+from spkid_gui.ui.widgets.layout import Part, add, clear, column
+from spkid_gui.ui.widgets.panels import Banner, Card
+from spkid_gui.ui.widgets.recorder import ADVICE, Passage, RecorderView
+from spkid_gui.ui.widgets.text import Label
 from spkid_gui.workspace import edits
 
 ROOM_CHECK_SECONDS = 5
@@ -97,10 +96,8 @@ class RoomCheck(RecordingDialog):
             return
         found = findings(recorded.quality)
         for subject, value, advice in found:
-            glyph = Glyph(*SEVERITY_ICONS["warning" if advice else "good"])
-            add(self.results, row(glyph, (Label(subject, "strong"), 1), Label(value, figures=True)))
-            if advice:
-                add(self.results, row(24, Label(advice, tone="muted", wrap=True)))
+            text, figure = f"{subject}\n{advice}".strip(), Label(value, figures=True)
+            add(self.results, Banner(text, "warning" if advice else "good", figure, margin=0))
         if any(finding.advice for finding in found):
             self.recorder.say("There is something to change.", "warning")
         else:

@@ -79,12 +79,10 @@ class Feed(QObject):
         self.turns: list[Turn] = []
         self.weighting = Weighting()
         self._shown: tuple[object, ...] = self.now, self.decision, self.turns
-        bridge.on(events.ListeningForgotten, self, lambda _: self._restart())
         bridge.ticked.connect(self._announce)
-        bridge.on(events.ListeningStarted, self, lambda _: self._restart())
+        bridge.on(events.ListeningReset, self, lambda _: self._restart())
         bridge.on(events.PlotData, self, self._on_plot_data)
         bridge.on(events.Decided, self, self._on_decided)
-        bridge.on(events.TurnsChanged, self, self._on_turns)
         bridge.on(events.Status, self, self._on_status)
         bridge.on(events.Configured, self, lambda _: self._follow_weighting())
         bridge.on(events.ModelsReady, self, lambda _: self._follow_weighting())
@@ -97,10 +95,9 @@ class Feed(QObject):
         self.history = self.history.extended(data)
 
     def _on_decided(self, event: events.Decided) -> None:
-        self.decision = event.decision
-
-    def _on_turns(self, event: events.TurnsChanged) -> None:
-        self.turns = [*self.turns[: event.first], *event.turns]
+        self.decision = event.update.decision
+        if event.update.turns:
+            self.turns = [*self.turns[: event.update.first_turn], *event.update.turns]
 
     def _on_status(self, status: events.Status) -> None:
         if not status.listening:

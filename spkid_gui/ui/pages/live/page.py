@@ -19,15 +19,13 @@ from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.pages.live.presenter import Presenter
 from spkid_gui.ui.pages.live.scope import Scope
 from spkid_gui.ui.pages.live.verdict import VerdictView
-from spkid_gui.ui.widgets.buttons import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.candidate_bars import Bar, CandidateBars
-from spkid_gui.ui.widgets.choices import Choice
-from spkid_gui.ui.widgets.file_drop import accept_drops, pick_file
+from spkid_gui.ui.widgets.controls import Button, Choice, Menu, attach_menu
+from spkid_gui.ui.widgets.engine_controls import ListenButton, RecipeChoice
+from spkid_gui.ui.widgets.files import accept_drops, pick_file
 from spkid_gui.ui.widgets.groups import GroupDialog
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
-from spkid_gui.ui.widgets.microphone import ListenButton
 from spkid_gui.ui.widgets.panels import Card, EmptyState
-from spkid_gui.ui.widgets.recipe_choice import RecipeChoice
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.that_was import ThatWasButton
 from spkid_gui.ui.widgets.turn_timeline import TalkTimes
@@ -64,7 +62,7 @@ class LivePage(Page):
         self._views = QStackedWidget()
         self._lay_out()
         self._connect()
-        bridge.on(events.ListeningStarted, self, self._offer_tracks)
+        bridge.on(events.ListeningReset, self, self._offer_tracks)
 
     def listen(self) -> None:
         if not self.context.bridge.status.listening:
@@ -74,9 +72,9 @@ class LivePage(Page):
         self._starting = open_recording(path, track)
         self.context.bridge.send(Core.start_listening, self._starting)
 
-    def _offer_tracks(self, _: events.ListeningStarted) -> None:
+    def _offer_tracks(self, event: events.ListeningReset) -> None:
         file, self._starting = self._starting, None
-        if file:
+        if file and event.source:
             self.context.notices.offer_tracks(file, partial(self.play_file, Path(file.path)))
 
     def present(self) -> None:

@@ -1,27 +1,24 @@
 """The full-screen view, to be read from the back of a room."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.charts.chart import Axis, Band, Chart
-from spkid_gui.engine import events
 from spkid_gui.engine.settings import AddedNoise
 from spkid_gui.formats import decibels
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.ui.context import Context
+from spkid_gui.ui.pages.base import Keyed
 from spkid_gui.ui.pages.live.feed import STEP_SECONDS, Feed
 from spkid_gui.ui.pages.live.scope import whole_pixels
 from spkid_gui.ui.pages.live.verdict import VerdictView
 from spkid_gui.ui.theme import font
-from spkid_gui.ui.widgets.buttons import Button, Switch
 from spkid_gui.ui.widgets.chart_view import ChartView
-from spkid_gui.ui.widgets.choices import Segmented, Slider
+from spkid_gui.ui.widgets.controls import Button, Segmented, Slider, Switch
+from spkid_gui.ui.widgets.engine_controls import ListenButton, MicrophoneSign
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
-from spkid_gui.ui.widgets.microphone import ListenButton, MicrophoneSign
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import Label
@@ -30,16 +27,16 @@ from spkid_gui.ui.widgets.turn_timeline import TalkTimes, TurnTimeline
 SPAN_SECONDS = 20
 
 
-class Presenter(QWidget):
+class Presenter(Keyed):
     """Its switches are for the audience: closing it puts the weighting back and takes the noise away."""
 
     closed = Signal()
 
     def __init__(self, parent: QWidget, context: Context, feed: Feed) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+        super().__init__()
+        self.setParent(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("spkid: presenter")
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._bridge, self._feed = context.bridge, feed
         self._own_weighting = context.bridge.settings.weighting
         self.verdict = VerdictView(context, feed)
@@ -73,25 +70,17 @@ class Presenter(QWidget):
         self._noise_text.setFont(font(pixels=round(2.6 * unit), figures=True))
         self.strip.setFixedHeight(round(9 * unit))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        actions: dict[int, Callable[[], object]] = {
-            Qt.Key.Key_Escape: self.close,
-            Qt.Key.Key_Space: self._listen.toggle_listening,
-            Qt.Key.Key_W: self.weighting.toggle,
-            Qt.Key.Key_N: self.noise.toggle,
-        }
-        if action := actions.get(event.key()):
-            action()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         self.weighting.setChecked(True)
         self.noise.setChecked(False)
         self.closed.emit()
 
     def _connect(self) -> None:
-        notices = Notices(self.verdict)
-        self._bridge.on(events.Failed, self, lambda event: notices.post(event.message, "error"))
-        self._bridge.on(events.Notice, self, lambda event: notices.post(event.message, event.severity))
+        Notices(self.verdict).follow(self._bridge)
+        self.bind("Esc", self.close)
+        self.bind("Space", self._listen.toggle_listening)
+        self.bind("W", self.weighting.toggle)
+        self.bind("N", self.noise.toggle)
         self.weighting.toggled.connect(self._switch_weighting)
         self.noise.toggled.connect(self._set_noise)
         self._noise_kind.chosen.connect(self._set_noise)

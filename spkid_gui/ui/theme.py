@@ -1,21 +1,46 @@
-"""The theme in force, and how widgets keep up with it."""
+"""Colours, type and icons. Nothing else in the window chooses a colour or a font."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
 from string import Template
 from typing import Literal, TypeAlias, cast
 from zlib import crc32
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
-from PySide6.QtGui import QColor, QPalette, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QGuiApplication,
+    QIcon,
+    QPainter,
+    QPalette,
+    QPen,
+    QPixmap,
+)
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
-from spkid_gui.charts.palette import DARK, LIGHT, Ink, Scheme, Tone, text_on
+from spkid_gui.charts.palette import DARK, LIGHT, Scheme, text_on
+from spkid_gui.charts.palette import Ink as Ink
+from spkid_gui.charts.palette import Tone as Tone
 from spkid_gui.paths import resource_path
-from spkid_gui.ui.theme.typography import font, load_fonts
 
 Appearance: TypeAlias = Literal["system", "light", "dark"]
+TextRole: TypeAlias = Literal["display", "title", "lead", "heading", "strong", "body", "caption", "overline"]
 
+_SCALE: dict[TextRole, tuple[int, QFont.Weight]] = {
+    "display": (36, QFont.Weight.DemiBold),
+    "title": (21, QFont.Weight.DemiBold),
+    "lead": (22, QFont.Weight.Normal),
+    "heading": (15, QFont.Weight.DemiBold),
+    "strong": (13, QFont.Weight.Medium),
+    "body": (13, QFont.Weight.Normal),
+    "caption": (12, QFont.Weight.Normal),
+    "overline": (11, QFont.Weight.DemiBold),
+}
 _PALETTE: dict[QPalette.ColorRole, Tone] = {
     QPalette.ColorRole.Window: "window",
     QPalette.ColorRole.WindowText: "text",
@@ -41,15 +66,12 @@ class Theme(QObject):
         self._application = application
         self._appearance: Appearance = "system"
         self._speakers: dict[str, int] = {}
-        load_fonts()
+        for path in resource_path("fonts").glob("*.otf"):
+            QFontDatabase.addApplicationFont(str(path))
         application.setStyle("Fusion")
         application.setFont(font())
         application.styleHints().colorSchemeChanged.connect(self._refresh)
         self._apply(self._wanted_scheme())
-
-    @property
-    def dark(self) -> bool:
-        return self.scheme is DARK
 
     def set_appearance(self, appearance: Appearance) -> None:
         self._appearance = appearance
@@ -147,3 +169,46 @@ def translucent(colour: QColor, opacity: float) -> QColor:
 def ink_on(fill: QColor) -> QColor:
     """The text colour that reads best on `fill`."""
     return QColor(text_on((fill.redF(), fill.greenF(), fill.blueF())))
+
+
+def font(role: TextRole = "body", *, pixels: int | None = None, figures: bool = False) -> QFont:
+    """The font of `role`. With `figures`, digits are equally wide, so a changing number stays still."""
+    size, weight = _SCALE[role]
+    chosen = QFont("Inter")
+    chosen.setPixelSize(pixels or size)
+    chosen.setWeight(weight)
+    chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    chosen.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    if figures:
+        with suppress(TypeError):  # PySide6 6.8.0, the last for Debian 12 on Arm, cannot make a tag
+            chosen.setFeature(QFont.Tag("tnum"), 1)
+    if role == "overline":
+        chosen.setCapitalization(QFont.Capitalization.AllUppercase)
+        chosen.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.6)
+    return chosen
+
+
+@cache
+def _rendered(name: str, colour: str, size: int, pixel_ratio: float) -> QPixmap:
+    side = round(size * pixel_ratio)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    tinted = resource_path("icons", f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(tinted.encode()).render(painter)
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    return pixmap
+
+
+def icon_pixmap(name: str, ink: Ink, size: int, pixel_ratio: float) -> QPixmap:
+    """One of the line icons in `resources/icons`."""
+    return _rendered(name, theme().colour(ink).name(), size, pixel_ratio)
+
+
+def icon(name: str, ink: Ink = "text", size: int = 16) -> QIcon:
+    """An icon in the present theme's colours, sharp on each screen."""
+    result = QIcon()
+    for ratio in {screen.devicePixelRatio() for screen in QGuiApplication.screens()}:
+        result.addPixmap(icon_pixmap(name, ink, size, ratio))
+        result.addPixmap(icon_pixmap(name, "faint", size, ratio), QIcon.Mode.Disabled)
+    return result

@@ -1,14 +1,15 @@
-"""Getting files from the user: dropped, or picked in a dialog."""
+"""Files that the user drops, picks or saves."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QDropEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
-from spkid_gui.ui.theme import font, theme, translucent
-from spkid_gui.ui.widgets.buttons import Button
+from spkid_gui.storage.text import file_name
+from spkid_gui.ui.context import Context
+from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import Glyph, Label
 
@@ -17,10 +18,6 @@ _COMMON_SUFFIXES = (
     "*.mp4 *.mov *.3gp *.webm *.mkv *.avi *.flv *.mpg *.mts *.m2ts *.ts *.mxf"
 )
 AUDIO_FILTER = f"Recordings ({_COMMON_SUFFIXES});;All files (*)"
-
-
-def pick_files(parent: QWidget, title: str, name_filter: str = AUDIO_FILTER) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", name_filter)[0]]
 
 
 def pick_file(parent: QWidget, title: str, name_filter: str = AUDIO_FILTER) -> Path | None:
@@ -41,13 +38,14 @@ def _path(name: str) -> Path | None:
 
 def accept_drops(target: QWidget, hint: str, on_drop: Callable[[list[Path]], object]) -> None:
     """Let files and folders be dropped anywhere on `target`, which shows `hint` while they hover."""
-    _DropVeil(target, hint, on_drop)
+    DropVeil(target, hint, on_drop)
 
 
-class _DropVeil(QWidget):
+class DropVeil(Label):
     def __init__(self, target: QWidget, hint: str, on_drop: Callable[[list[Path]], object]) -> None:
-        super().__init__(target)
-        self._target, self._hint, self._on_drop = target, hint, on_drop
+        super().__init__(hint, "title", "accent", centred=True)
+        self._target, self._on_drop = target, on_drop
+        self.setParent(target)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         target.setAcceptDrops(True)
@@ -71,16 +69,6 @@ class _DropVeil(QWidget):
             self._on_drop(paths)
         return True
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colour = theme().colour
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colour("accent"), 2, Qt.PenStyle.DashLine))
-            painter.setBrush(translucent(colour("accent_soft"), 0.92))
-            painter.drawRoundedRect(self.rect().adjusted(2, 2, -2, -2), 12, 12)
-            painter.setFont(font("title"))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._hint)
-
 
 class FileDrop(QFrame):
     """A dashed box that takes recordings. `chosen` carries a list of paths."""
@@ -95,5 +83,26 @@ class FileDrop(QFrame):
         accept_drops(self, "Drop to add", self.chosen.emit)
 
     def _browse(self) -> None:
-        if paths := pick_files(self, "Choose recordings"):
-            self.chosen.emit(paths)
+        if names := QFileDialog.getOpenFileNames(self, "Choose recordings", "", AUDIO_FILTER)[0]:
+            self.chosen.emit([Path(name) for name in names])
+
+
+def save_as(
+    parent: QWidget, context: Context, stem: str, suffix: str, save: Callable[[Path], object]
+) -> None:
+    """Ask where, and run `save` off the window's thread. `suffix`, such as "png", is added if missing."""
+    kind = suffix.upper()
+    chosen = pick_destination(
+        parent, f"Export as {kind}", f"{file_name(stem)}.{suffix}", f"{kind} (*.{suffix})"
+    )
+    if chosen is None:
+        return
+    path = chosen if chosen.suffix.lower() == f".{suffix}" else chosen.with_name(f"{chosen.name}.{suffix}")
+    if path != chosen and path.exists():  # the dialog asked only about the name as it was typed
+        context.notices.post(
+            f"{path.name} exists already. To replace it, choose it by its full name.", "error"
+        )
+        return
+    context.bridge.run(
+        lambda *_: save(path), lambda _: context.notices.post(f"Saved {path.name}.", "good"), saves=True
+    )
