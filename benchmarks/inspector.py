@@ -21,8 +21,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.window import stalls
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.inspection.analysis import Noise
-from spkid_gui.inspection.clip import LONGEST_SECONDS
+from spkid_gui.inspection.analysis import LONGEST_SECONDS, Noise
 from spkid_gui.inspection.inspector import Inspector
 from spkid_gui.ui.app import make_application, open_window
 from spkid_gui.workspace.demo import conversation_path

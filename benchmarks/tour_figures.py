@@ -13,8 +13,7 @@ from PySide6.QtCore import QSettings
 from spkid_gui.charts.chart import ChartGrid
 from spkid_gui.charts.export import picture
 from spkid_gui.inspection.decision_charts import decision_figure
-from spkid_gui.inspection.example import example
-from spkid_gui.inspection.inspector import Inspector
+from spkid_gui.inspection.inspector import Inspector, example
 from spkid_gui.inspection.pca import pca_charts, sample_features
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.inspection.voices import mixtures_chart

@@ -1,7 +1,7 @@
 """A chart is two axes and some marks. Sizes are in screen pixels, and colours are inks of the palette."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from spkid_gui.dsp.units import Array
 from spkid_gui.storage.text import clean_label
 
 Span: TypeAlias = tuple[float, float]
+Pixels: TypeAlias = NDArray[np.uint8]  # (rows, columns, 4) RGBA
 Symbol: TypeAlias = Literal["●", "■", "◆", "▲", "▼", "✕"]
 
 MOST_NAMED_TICKS = 12
@@ -25,7 +26,7 @@ class Mark:
     label: str = ""  # in the legend
 
     def same_as(self, other: "Mark") -> bool:
-        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return type(self) is type(other) and all(a is b or np.array_equal(a, b) for a, b in pairs)
 
 
@@ -83,12 +84,20 @@ class Image(Mark):
     y: Span
     veil: bool = False
 
-    def indexed(self, scheme: Scheme) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-        """Each pixel's index, and the 256 colours as RGBA."""
+    def in_view(self, span: Span, most: int) -> "Image":
+        """The columns within `span`, thinned to no more than `most`."""
+        count, step = len(self.shades), (self.x[1] - self.x[0]) / len(self.shades)
+        first, last = (
+            np.clip(np.subtract(span, self.x[0]) / step + np.array([-1, 2]), 0, count).astype(int).tolist()
+        )
+        shades = self.shades[first : last : 1 + (last - first) // most]
+        return replace(self, shades=shades, x=(self.x[0] + first * step, self.x[0] + last * step))
+
+    def pixels(self, scheme: Scheme) -> Pixels:
         colours = scheme.heat_scale
         if self.veil:
             colours = np.column_stack([np.tile(rgba(scheme.colour("surface"))[:3], (256, 1)), range(256)])
-        return (255 * self.shades).astype(np.uint8), colours.astype(np.uint8)
+        return colours.astype(np.uint8).take((255 * self.shades.T).astype(np.uint8), axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +152,7 @@ class Cells(Mark):
     def extremes(self) -> Span:
         return self.scale or (float(np.nanmin(self.values)), float(np.nanmax(self.values)))
 
-    def pixels(self, scheme: Scheme) -> NDArray[np.uint8]:
-        """(rows, columns, 4) RGBA."""
+    def pixels(self, scheme: Scheme) -> Pixels:
         low, high = self.extremes
         shades = np.nan_to_num((self.values - low) / (high - low or 1))
         pixels = scheme.cell_scale[(shades * (len(scheme.cell_scale) - 1)).astype(np.intp)]
@@ -153,6 +161,14 @@ class Cells(Mark):
 
     def text(self, row: int, column: int) -> str:
         return number(self.values[row, column], f".{self.decimals}f")
+
+    def at(self, x: float, y: float) -> tuple[str, Any]:
+        """The tip and the choice of the cell there. A row's name counts as its first cell."""
+        row, column = cell = round(y) - 1, max(round(x) - 1, 0)
+        if not (0 <= row < len(self.rows) and column < len(self.columns)):
+            return "", None
+        tip = self.tip.format(row=self.rows[row], column=self.columns[column], value=self.text(*cell))
+        return tip if np.isfinite(self.values[cell]) else "", self.choices.get(cell)
 
     def written(self) -> list[tuple[int, int]]:
         """The cells that show their number."""
@@ -166,6 +182,11 @@ class Axis:
     span: Span | None = None  # by default it fits the marks; from high to low, the axis is reversed
     ticks: Mapping[float, str] | None = None  # by default, round numbers
     shown: bool = True
+
+    def around(self, values: Array) -> "Axis":
+        low, high = (float(np.nanmin(values)), float(np.nanmax(values))) if len(values) else (0, 1)
+        margin = 0.06 * (high - low) or 0.5
+        return replace(self, span=self.span or (low - margin, high + margin))
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +203,16 @@ class Chart:
     @property
     def legend(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.label]
+
+    def fitted_axes(self) -> tuple[Axis, Axis]:
+        """Those that have no span get one that holds the lines and the upright bars."""
+        if self.x.span and self.y.span:
+            return self.x, self.y
+        parts = [[mark.x, mark.y] for mark in self.marks if isinstance(mark, Line)]
+        for bars in (mark for mark in self.marks if isinstance(mark, Bars)):
+            parts += [[bars.places, bars.lengths], [bars.places, np.zeros_like(bars.lengths)]]
+        xs, ys = np.hstack([np.empty((2, 0)), *map(np.array, parts)])
+        return self.x.around(xs), self.y.around(ys)
 
 
 @dataclass(frozen=True, eq=False)

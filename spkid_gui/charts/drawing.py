@@ -110,8 +110,7 @@ def _draw_mark(axes: Axes, mark: marks.Mark, depth: int) -> Any:
         case marks.Band():
             return axes.fill_between(*mark.columns(axes.get_xlim(), _BAND_COLUMNS), lw=0.4, **style)
         case marks.Image(_, x, y):
-            indices, colours = mark.indexed(LIGHT)
-            axes.imshow(colours[indices.T], aspect="auto", origin="lower", extent=(*x, *y), zorder=depth)
+            axes.imshow(mark.pixels(LIGHT), aspect="auto", origin="lower", extent=(*x, *y), zorder=depth)
         case marks.Rule(position, text, vertical):
             line = (axes.axvline if vertical else axes.axhline)(position, lw=0.8, ls="--", **style)
             axes.annotate(text, (1, 1), (-3, -3), line, "offset points", ha="right", va="top", color=_MUTED)

@@ -1,4 +1,4 @@
-"""Charts as picture files. matplotlib is imported only when one is drawn."""
+"""Writing charts, and the files that go with them. matplotlib is imported only when one is drawn."""
 
 from pathlib import Path
 
@@ -20,6 +20,16 @@ def save_picture(grid: ChartGrid, path: Path) -> None:
     file_format = path.suffix.lower().removeprefix(".")
     if file_format not in PICTURE_FORMATS:
         raise SpkidError(f"{path.name} is not the name of a picture. End it in .png or .svg.")
-    content = picture(grid, file_format)
+    write_file(path, picture(grid, file_format))
+
+
+def write_file(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SpkidError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from error

@@ -37,6 +37,32 @@ Tone: TypeAlias = Literal[
 Ink: TypeAlias = Tone | int
 """A named tone, or the number of a series."""
 
+_TONES: dict[Tone, tuple[str, str]] = {  # light, dark
+    "chrome": ("#ffffff", "#0f1116"),
+    "window": ("#f3f4f8", "#15171e"),
+    "surface": ("#ffffff", "#1d2029"),
+    "raised": ("#eef0f5", "#292d39"),
+    "hover": ("#e3e6ee", "#343947"),
+    "border": ("#dcdfe8", "#2e3340"),
+    "grid": ("#e9ebf1", "#282c37"),
+    "text": ("#1a1d27", "#eaecf2"),
+    "muted": ("#5c6475", "#9ca4b5"),
+    "faint": ("#949bab", "#666e80"),
+    "pale": ("#c4c8d1", "#454b59"),
+    "accent": ("#4f46d6", "#a29efc"),
+    "accent_fill": ("#5850e0", "#635be8"),
+    "accent_soft": ("#ebeafd", "#282850"),
+    "on_fill": ("#ffffff", "#ffffff"),
+    "good": ("#00775a", "#3ecf9f"),
+    "warning": ("#955f00", "#f0b84a"),
+    "danger": ("#c22f3d", "#ff7f88"),
+    "danger_fill": ("#d13342", "#d13342"),
+    "waveform": ("#6f7a92", "#97a2ba"),
+    "snr": ("#0a7ea4", "#5cc8e8"),
+    "weight": ("#6d66e6", "#8f8af7"),
+    "weight_soft": ("#d3d1f9", "#3c3b73"),
+}
+
 
 @dataclass(frozen=True)
 class Scheme:
@@ -62,61 +88,13 @@ class Scheme:
 
 
 LIGHT = Scheme(
-    tones={
-        "chrome": "#ffffff",
-        "window": "#f3f4f8",
-        "surface": "#ffffff",
-        "raised": "#eef0f5",
-        "hover": "#e3e6ee",
-        "border": "#dcdfe8",
-        "grid": "#e9ebf1",
-        "text": "#1a1d27",
-        "muted": "#5c6475",
-        "faint": "#949bab",
-        "pale": "#c4c8d1",
-        "accent": "#4f46d6",
-        "accent_fill": "#5850e0",
-        "accent_soft": "#ebeafd",
-        "on_fill": "#ffffff",
-        "good": "#00775a",
-        "warning": "#955f00",
-        "danger": "#c22f3d",
-        "danger_fill": "#d13342",
-        "waveform": "#6f7a92",
-        "snr": "#0a7ea4",
-        "weight": "#6d66e6",
-        "weight_soft": "#d3d1f9",
-    },
+    tones={tone: light for tone, (light, _) in _TONES.items()},
     series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e"),
     heat=("#ffffff", "#c4e3ee", "#5ba8d4", "#4f46d6", "#1c1447"),
 )
 
 DARK = Scheme(
-    tones={
-        "chrome": "#0f1116",
-        "window": "#15171e",
-        "surface": "#1d2029",
-        "raised": "#292d39",
-        "hover": "#343947",
-        "border": "#2e3340",
-        "grid": "#282c37",
-        "text": "#eaecf2",
-        "muted": "#9ca4b5",
-        "faint": "#666e80",
-        "pale": "#454b59",
-        "accent": "#a29efc",
-        "accent_fill": "#635be8",
-        "accent_soft": "#282850",
-        "on_fill": "#ffffff",
-        "good": "#3ecf9f",
-        "warning": "#f0b84a",
-        "danger": "#ff7f88",
-        "danger_fill": "#d13342",
-        "waveform": "#97a2ba",
-        "snr": "#5cc8e8",
-        "weight": "#8f8af7",
-        "weight_soft": "#3c3b73",
-    },
+    tones={tone: dark for tone, (_, dark) in _TONES.items()},
     series=("#56b4e9", "#e69f00", "#1fb88c", "#cc79a7", "#2a7fc4", "#e06c14", "#f0e442"),
     heat=("#1d2029", "#3a3490", "#3f8fd0", "#7fe0cf", "#fdfbd4"),
 )

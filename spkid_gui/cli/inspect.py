@@ -7,18 +7,23 @@ from typing import get_args
 
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.charts.chart import Chart, ChartGrid
-from spkid_gui.charts.export import PICTURE_FORMATS, save_picture
+from spkid_gui.charts.export import PICTURE_FORMATS, make_folder, save_picture, write_file
 from spkid_gui.cli import options
 from spkid_gui.cli.options import number_between
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.corpus.recordings import open_recording
-from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.analysis import NOISE_SNR_RANGE_DB, Noise
-from spkid_gui.inspection.clip import LONGEST_SECONDS, SHORTEST_SECONDS, read_clip
+from spkid_gui.formats import percent
+from spkid_gui.inspection.analysis import (
+    LONGEST_SECONDS,
+    NOISE_SNR_RANGE_DB,
+    SHORTEST_SECONDS,
+    Noise,
+    read_clip,
+)
 from spkid_gui.inspection.decision_charts import decision_figure
 from spkid_gui.inspection.inspector import Inspection, Inspector, Outcome, Trial
 from spkid_gui.inspection.pca import pca_charts, sample_features
-from spkid_gui.inspection.summary import answer, conditions, save_frames_csv, what_weighting_did
+from spkid_gui.inspection.summary import answer, conditions, frames_csv, what_weighting_did
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.inspection.voices import compare_voices
 from spkid_gui.methods.snr_weighting import Shape, Weighting
@@ -123,12 +128,10 @@ def _summary(inspection: Inspection) -> str:
 def _ranking(heading: str, outcome: Outcome) -> list[str]:
     candidates = outcome.decision.candidates
     width = max((len(each.speaker) for each in candidates), default=0)
-    lines = [f"{heading}: {answer(outcome.decision)}"]
-    lines += [
-        f"  {each.speaker:{width}} {each.score:7.2f} {min(each.probability, 0.99):4.0%}"
-        for each in candidates
+    lines = [
+        f"  {each.speaker:{width}} {each.score:7.2f} {percent(each.probability):>4}" for each in candidates
     ]
-    return lines
+    return [f"{heading}: {answer(outcome.decision)}", *lines]
 
 
 def _export(
@@ -147,11 +150,8 @@ def _export(
             warn(f"There is no {name} plot. {chart}")
         else:
             figures[name] = ChartGrid([[chart]])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SpkidError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from error
-    save_frames_csv(inspection, folder / "frames.csv")
+    make_folder(folder)
+    write_file(folder / "frames.csv", frames_csv(inspection).encode())
     for name in tracked(list(figures), progress, "Drawing"):
         for file_format in PICTURE_FORMATS:
             save_picture(figures[name], folder / f"{name}.{file_format}")

@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from spkid_gui.charts.export import make_folder
 from spkid_gui.cli import options
 from spkid_gui.cli.output import ProgressBar, warn
-from spkid_gui.corpus.speakers import Corpus, demo_set, folder_set, library_set
 from spkid_gui.errors import SpkidError
-from spkid_gui.lab.catalogue import EXPERIMENTS
-from spkid_gui.lab.report_files import prepare_folder, write_report
-from spkid_gui.progress import Progress, part_of
+from spkid_gui.lab.catalogue import EXPERIMENTS, speaker_set
+from spkid_gui.lab.report import write_report
+from spkid_gui.progress import part_of
 from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace.noises import NOISE_LEVELS
@@ -40,9 +40,11 @@ def run(arguments: Namespace) -> int:
         recipe = experiment.checked_recipe(arguments.recipe)
     except SpkidError as error:
         arguments.usage_error(str(error))
+    folder = Path(arguments.set)  # one that happens to be called demo or library is still that folder
+    source = arguments.set if arguments.set in ("demo", "library") and not folder.is_dir() else folder
     with ProgressBar() as progress:
-        speakers = _speaker_set(arguments, part_of(progress, 0, 0.3))
-        prepare_folder(arguments.out)
+        speakers = speaker_set(source, lambda: Library(arguments.library), part_of(progress, 0, 0.3))
+        make_folder(arguments.out)  # so that a bad path is found before the experiment and not after
         report = experiment.run(
             speakers,
             recipe,
@@ -59,14 +61,3 @@ def run(arguments: Namespace) -> int:
         print(f"{headline.value:>12}  {headline.label}")
     print(f"Wrote {path} and results.csv.")
     return 0
-
-
-def _speaker_set(arguments: Namespace, progress: Progress) -> Corpus:
-    """A folder that happens to be called demo or library is still that folder."""
-    match arguments.set, Path(arguments.set).is_dir():
-        case "demo", False:
-            return demo_set(progress)
-        case "library", False:
-            return library_set(Library(arguments.library), progress)
-        case _:
-            return folder_set(Path(arguments.set), progress)

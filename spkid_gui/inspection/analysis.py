@@ -1,23 +1,86 @@
-"""A clip with noise added, and its frames. This is the slow stage, and no weighting affects it."""
+"""The stretch of a recording that is inspected, the noise added to it, and its frames: the slow stage."""
 
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.degradations import mean_power, noise_at_snr
 from spkid_gui.dsp.spectra import spectrogram_db
 from spkid_gui.dsp.units import POWER_FLOOR, RATE, Array, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.clip import Clip
+from spkid_gui.progress import Progress, silent
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.workspace.noises import NOISE_LEVELS, NoiseKind, NoiseLevel, generated_noise, noise_estimate
 
+LONGEST_SECONDS = 120
+"""A longer recording is inspected a part at a time."""
+
+SHORTEST_SECONDS = 0.1
 NOISE_SNR_RANGE_DB = -10, 40
 _SPECTROGRAM_RANGE_DB = 65
 _SPECTRUM_LENGTH, _SPECTRUM_HOP = 384, 160
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Its times are those of the recording that it was cut from."""
+
+    title: str
+    audio: Audio
+    start: float = 0.0
+    continues: bool = False  # whether the recording goes on past `end`
+
+    def __post_init__(self) -> None:
+        if self.seconds < SHORTEST_SECONDS:
+            where = f" from {self.start:g} s on" if self.start else ""
+            raise SpkidError(
+                f"{self.title} has under {SHORTEST_SECONDS} s of sound{where}. Choose a longer stretch."
+            )
+
+    @property
+    def seconds(self) -> float:
+        return len(self.audio) / RATE
+
+    @property
+    def end(self) -> float:
+        return self.start + self.seconds
+
+    def samples(self, start: float, end: float) -> slice:
+        """Where the stretch between two times lies in `audio`."""
+        first, last = (max(0, round((time - self.start) * RATE)) for time in (start, end))
+        return slice(first, last)
+
+    def between(self, start: float, end: float) -> "Clip":
+        part = self.samples(start, end)
+        return replace(self, audio=self.audio[part], start=self.start + part.start / RATE)
+
+
+def cut_clip(audio: Audio, title: str, start: float = 0.0, seconds: float = LONGEST_SECONDS) -> Clip:
+    first, last = round(start * RATE), round((start + seconds) * RATE)
+    return Clip(title, audio[first:last], start, continues=len(audio) - last >= SHORTEST_SECONDS * RATE)
+
+
+def read_clip(
+    file: AudioFile, start: float = 0.0, seconds: float = LONGEST_SECONDS, progress: Progress = silent
+) -> Clip:
+    """Part of a file. Memory does not depend on the file's length, and what follows the part is not read."""
+    first, last = round(start * RATE), round((start + seconds + SHORTEST_SECONDS) * RATE)
+    parts, position = [np.empty(0, np.float32)], 0
+    with closing(file.blocks()) as blocks:
+        for block in blocks:
+            progress(position / last, f"Reading {file.name}")
+            if position + len(block) > first:
+                parts.append(block[max(0, first - position) :])
+            position += len(block)
+            if position > last:
+                break
+    audio, length = np.concatenate(parts), round(seconds * RATE)
+    return Clip(file.name, audio[:length], start, continues=position > last)
 
 
 @dataclass(frozen=True)

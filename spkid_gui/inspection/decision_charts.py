@@ -2,24 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from spkid_gui.charts.chart import (
-    Axis,
-    Bars,
-    Chart,
-    ChartGrid,
-    Line,
-    Mark,
-    Points,
-    Rule,
-    Texts,
-    number,
-    shortened,
-)
+from spkid_gui.charts.chart import Axis, Bars, Chart, ChartGrid, Line, Mark, Points, Rule, Texts, number
 from spkid_gui.charts.palette import Ink
 from spkid_gui.dsp.noise import LOWEST_SNR_DB
+from spkid_gui.dsp.units import Array
+from spkid_gui.formats import percent
 from spkid_gui.inspection.analysis import AnalysedClip
 from spkid_gui.inspection.inspector import Inspection
 from spkid_gui.inspection.summary import answer, conditions
@@ -47,26 +38,20 @@ def decision_figure(inspection: Inspection, inks: Mapping[str, Ink]) -> ChartGri
 def ranking_chart(title: str, decision: Decision, inks: Mapping[str, Ink], *, scores: bool = False) -> Chart:
     """The bars are of confidence: scores can be negative, and then the worst would have the longest."""
     candidates, places = decision.candidates, range(len(decision.candidates))
+    names = [each.speaker for each in candidates]
     values = [f"score {number(each.score, '+.2f')}" for each in candidates]
-    marks: list[Mark] = []
+    bars = partial(Bars, width=0.9, horizontal=True)
+    marks: list[Mark] = [bars(places, [1] * len(places), ink="raised")]
     for place, each in enumerate(candidates):
         ink = inks.get(each.speaker, "faint")
-        marks += [
-            Bars([place], [1], 0.9, horizontal=True, ink="raised"),
-            Bars([place], [each.probability], 0.9, horizontal=True, ink=ink, opacity=0.4),
-            Bars([place], [0.02], 0.9, horizontal=True, ink=ink),
-        ]
+        marks += [bars([place], [each.probability], ink=ink, opacity=0.4), bars([place], [0.02], ink=ink)]
     marks += [
-        Texts(0.04, places, [each.speaker for each in candidates], ink="text"),
-        Texts(
-            0.98, places, [f"{min(each.probability, 0.99):.0%}" for each in candidates], "right", ink="text"
-        ),
-        Texts(0.85, places if scores else [], values if scores else [], "right", ink="text"),
+        Texts(0.04, places, names, ink="text"),
+        Texts(0.98, places, [percent(each.probability) for each in candidates], "right", ink="text"),
+        *([Texts(0.85, places, values, "right", ink="text")] if scores else []),
     ]
     x, y = Axis(span=(0, 1), shown=False), Axis(span=(max(len(places), 1) - 0.5, -0.5), shown=False)
-    explanation = "\n".join(
-        f"{each.speaker}: {value}" for each, value in zip(candidates, values, strict=True)
-    )
+    explanation = "\n".join(map("{}: {}".format, names, values))
     return Chart(f"{title}: {answer(decision)}", x, y, marks, explanation=explanation)
 
 
@@ -87,29 +72,17 @@ def curve_chart(analysis: AnalysedClip, weighting: Weighting) -> Chart:
 
 def sdr_chart(inspection: Inspection, inks: Mapping[str, Ink], *, frames: bool = False) -> Chart:
     """The mean SDR at each SNR, and with `frames` a dot for each frame."""
-    snr_db, highest, truth = (
-        inspection.analysis.frames.snr_db,
-        1 / inspection.contenders,
-        inspection.true_speaker,
-    )
+    snr_db, truth = inspection.analysis.frames.snr_db, str(inspection.true_speaker)
     before, after = np.asarray(inspection.unweighted.sdr), np.asarray(inspection.weighted.sdr)
-    marks: list[Mark] = [Rule(highest, "chance", ink="faint")]
-    curves: list[tuple[str, Ink]] = [("unweighted", "faint"), ("weighted", inks[truth or ""])]
-    for (label, ink), rates in zip(curves, (before, after), strict=True):
-        profile = snr_profile(rates, snr_db)
-        highest = 1 if frames else profile.mean_rate.max(initial=highest)
+    marks: list[Mark] = [Rule(highest := 1 / inspection.contenders, "chance", ink="faint")]
+    curves: list[tuple[str, Ink, Array]] = [("unweighted", "faint", before), ("weighted", inks[truth], after)]
+    for label, ink, rates in curves:
+        middles, means = snr_profile(rates, snr_db)
+        highest = 1 if frames else means.max(initial=highest)
         marks += [Points(np.column_stack([snr_db, rates]), 3, ink=ink, opacity=0.25)] if frames else []
-        marks.append(Line(profile.snr_db, profile.mean_rate, ink=ink, label=label))
+        marks.append(Line(middles, means, ink=ink, label=label))
     top = np.ceil(5 * highest - 1e-3) / 5
-    return Chart(
-        "SDR against SNR",
-        _SNR_AXIS,
-        Axis(
-            f"SDR of {shortened(str(truth))} among {inspection.contenders}",
-            (-0.08 * top, 1.1 * top),
-            {0: "0", top: f"{top:g}"},
-        ),
-        marks,
-        f"r = {snr_correlation(after, snr_db):z.2f}, unweighted {snr_correlation(before, snr_db):z.2f}",
-        "The true speaker's mean share of the vote at each SNR. Grey is without weighting.",
-    )
+    y = Axis(f"SDR among {inspection.contenders}", (-0.08 * top, 1.1 * top), {0: "0", top: f"{top:g}"})
+    summary = f"r = {snr_correlation(after, snr_db):z.2f}, unweighted {snr_correlation(before, snr_db):z.2f}"
+    explanation = "The true speaker's mean share of the vote at each SNR. Grey is without weighting."
+    return Chart(f"SDR of {truth} against SNR", _SNR_AXIS, y, marks, summary, explanation)

@@ -1,18 +1,22 @@
 """A clip against the enrolled speakers, without weighting and under one weighting after another."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 
+from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.charts.palette import LIGHT, Ink
 from spkid_gui.dsp.units import Array
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.analysis import AnalysedClip, Noise, analyse
-from spkid_gui.inspection.clip import Clip
+from spkid_gui.inspection.analysis import AnalysedClip, Clip, Noise, analyse, read_clip
 from spkid_gui.methods.sdr import counted_weight, discrimination_rates
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
+from spkid_gui.paths import resource_path
+from spkid_gui.progress import Progress, part_of, silent, tracked
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
 from spkid_gui.recognition.recognizer import Recognizer
 
@@ -21,6 +25,8 @@ MOST_CONTENDERS = 20
 """SDR is the true speaker's share among this many: themselves and their closest rivals."""
 
 _CLEAR_FIT = 4.0  # log-odds against a stranger: about 98%
+_CLIPS_TRIED = 3
+_SNRS_TRIED_DB = 20, 15, 10, 5, 0
 
 
 @dataclass(frozen=True)
@@ -74,17 +80,12 @@ class Inspector:
     """Reuses what it can of its last inspection, so that a drag is quick. For one thread at a time."""
 
     def __init__(self) -> None:
-        self._baseline: _Baseline | None = None
+        self._analyse, self._baseline = lru_cache(1)(analyse), lru_cache(1)(_Baseline)
 
     def inspect(self, trial: Trial) -> Inspection:
-        last, sound = self._baseline, (trial.recognizer.recipe, trial.clip, trial.noise)
-        analysis = last.analysis if last else None
-        if analysis is None or (analysis.recipe, analysis.clip, analysis.noise) != sound:
-            analysis = analyse(*sound)
-        setting = analysis, trial.recognizer, trial.true_speaker, trial.caution
-        if last is None or (last.analysis, last.recognizer, last.true_speaker, last.caution) != setting:
-            last = self._baseline = _Baseline(*setting)
-        return last.weigh(trial.weighting)
+        analysis = self._analyse(trial.recognizer.recipe, trial.clip, trial.noise)
+        baseline = self._baseline(analysis, trial.recognizer, trial.true_speaker, trial.caution)
+        return baseline.weigh(trial.weighting)
 
 
 class _Baseline:
@@ -147,3 +148,37 @@ class _Baseline:
 
         sdr = discrimination_rates(columns(self._contenders), 0) if len(self._contenders) > 1 else None
         return Outcome(decision, weighting(frames.snr_db), columns(speakers), sdr)
+
+
+def example(recipe: Recipe, progress: Progress = silent) -> Trial:
+    """Of a few synthetic demo clips and levels of white noise, the case in which weighting helps most."""
+    folders = sorted(resource_path("demo", "enroll").iterdir())
+    voices = {
+        folder.name: recipe.enrol([read_audio(path) for path in sorted(folder.iterdir())])
+        for folder in tracked(folders, part_of(progress, 0, 0.6), "Learning the demo voices")
+    }
+    recognizer = Recognizer(recipe, voices)
+    clips = [
+        (name, replace(read_clip(AudioFile(path)), title="Best-case example"))
+        for name in voices
+        for path in sorted(resource_path("demo", "test", name).iterdir())[:_CLIPS_TRIED]
+    ]
+    weighting = Weighting() if recipe.default_weighting == UNWEIGHTED else recipe.default_weighting
+    trials = [
+        Trial(clip, recognizer, weighting, Noise("white", snr_db), name)
+        for (name, clip), snr_db in product(clips, _SNRS_TRIED_DB)
+    ]
+    return max(tracked(trials, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)
+
+
+def _gain(trial: Trial) -> tuple[int, int, float]:
+    """How much weighting helps: to the right name, else to first place, and then to more confidence."""
+    frames = analyse(trial.recognizer.recipe, trial.clip, trial.noise).frames
+
+    def merit(weighting: Weighting) -> tuple[bool, bool, float]:
+        decision, truth = trial.recognizer.decide(frames, weighting), trial.true_speaker
+        chances = {each.speaker: each.probability for each in decision.candidates}
+        return decision.speaker == truth, next(iter(chances), None) == truth, chances.get(truth or "", 0)
+
+    after, before = merit(trial.weighting), merit(UNWEIGHTED)
+    return after[0] - before[0], after[1] - before[1], after[2] - before[2]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, number
@@ -52,61 +51,14 @@ class Ellipse:
         return f"turned {turn:.1f}°, area {number(100 * growth, '+.0f')}%"
 
 
-@dataclass(frozen=True, eq=False)
-class AxesComparison:
-    """Seen in the plane of the two most correlated features of a similar spread."""
-
-    features: tuple[int, int]  # their numbers, from 1
-    points: Array  # (T, 2)
-    changed: NDArray[np.bool_]  # (T,) the frames that were made outliers
-    clean: Ellipse  # before any was
-    classical: Ellipse
-    robust: Ellipse
-
-    @property
-    def chart(self) -> Chart:
-        clean, points, (first, second) = self.clean, self.points, self.features
-        reach = [3, 2] * np.abs(clean.outline - clean.centre).max(axis=0)  # far outliers stay out of view
-        x, y = zip((clean.centre - reach).tolist(), (clean.centre + reach).tolist(), strict=True)
-        fits = ("Classical", self.classical, 1), ("Robust", self.robust, 0)
-        marks: list[Mark] = [
-            Points(points[~self.changed], 3, ink="faint", opacity=0.55),
-            Points(points[self.changed], 7, "✕", ink="text"),
-            *(
-                Line(*fit.with_axes.T, ink=ink, label=f"{name}: {fit.distortion(clean)}")
-                for name, fit, ink in fits
-            ),
-            Line(
-                clean.outline[:, 0],
-                clean.outline[:, 1],
-                1,
-                dashed=True,
-                ink="text",
-                label="Before the outliers",
-            ),
-        ]
-        return Chart(
-            "Classical and robust axes",
-            Axis(f"Feature {first}", x),
-            Axis(f"Feature {second}", y),
-            marks,
-            f"With {self.changed.mean():.0%} of the frames changed at random",
-            "Frames of the synthetic demo voices, in the plane of two features. The crosses were changed at "
-            "random. Classical PCA gives them full weight. Robust PCA turns down the furthest 5% of all "
-            "frames, so it resists outliers until there are more than that.",
-            equal_scales=True,
-        )
-
-
 def pca_charts(
     recipe: Recipe, features: Array | None, outlier_share: float = DEFAULT_OUTLIER_SHARE
 ) -> dict[str, Chart | str]:
     """`features` are from `sample_features`. A sentence stands for a chart that cannot be drawn."""
     if recipe.pca is None or features is None:
-        return dict.fromkeys(
-            ("eigenvalues", "axes"), f"{recipe.name} uses no PCA. Choose another recipe to see this."
-        )
-    return {"eigenvalues": eigenvalue_chart(recipe.pca), "axes": compare_axes(features, outlier_share).chart}
+        reason = f"{recipe.name} uses no PCA. Choose another recipe to see this."
+        return {"eigenvalues": reason, "axes": reason}
+    return {"eigenvalues": eigenvalue_chart(recipe.pca), "axes": axes_chart(features, outlier_share)}
 
 
 def sample_features(recipe: Recipe) -> Array | None:
@@ -118,22 +70,36 @@ def sample_features(recipe: Recipe) -> Array | None:
     return np.random.default_rng(0).permutation(features)[:_SAMPLE_FRAMES]
 
 
-def compare_axes(features: Array, outlier_share: float = DEFAULT_OUTLIER_SHARE) -> AxesComparison:
-    """Corrupt a share of `features` (T, p) and fit again. Huber's weights come from all p features."""
+def axes_chart(features: Array, outlier_share: float) -> Chart:
+    """Corrupt a share of `features` (T, p) and fit again. Huber's weights come from all p features.
+
+    It is seen in the plane of the two most correlated features of a similar spread.
+    """
     likeness = np.abs(np.triu(np.corrcoef(features, rowvar=False), 1))
     spreads = np.log(features.std(axis=0))
     likeness *= np.abs(spreads[:, None] - spreads) < np.log(2)  # or the cloud is a needle
-    first, second = map(int, np.unravel_index(likeness.argmax(), likeness.shape))
+    plane = list(np.unravel_index(likeness.argmax(), likeness.shape))
     noisy = corrupted(features, outlier_share, np.random.default_rng(0))
-    points = noisy[:, [first, second]]
-    return AxesComparison(
-        (first + 1, second + 1),
-        points,
-        changed=(noisy != features).any(axis=1),
-        clean=Ellipse.around(features[:, [first, second]]),
-        classical=Ellipse.around(points),
-        robust=Ellipse.around(points, fit_pca(noisy, keep=1).inlier_weights(noisy)),
+    points, changed = noisy[:, plane], (noisy != features).any(axis=1)
+    clean = Ellipse.around(features[:, plane])
+
+    marks: list[Mark] = [Points(points[~changed], 3, ink="faint", opacity=0.55)]
+    marks.append(Points(points[changed], 7, "✕", ink="text"))
+    for name, weights, ink in ("Classical", None, 1), ("Robust", fit_pca(noisy, 1).inlier_weights(noisy), 0):
+        fit = Ellipse.around(points, weights)
+        marks.append(Line(*fit.with_axes.T, ink=ink, label=f"{name}: {fit.distortion(clean)}"))
+    outline = clean.outline.T
+    marks.append(Line(outline[0], outline[1], 1, dashed=True, ink="text", label="Before the outliers"))
+    reach = [3, 2] * np.abs(clean.outline - clean.centre).max(axis=0)  # far outliers stay out of view
+    spans = zip((clean.centre - reach).tolist(), (clean.centre + reach).tolist(), strict=True)
+    x, y = (Axis(f"Feature {feature + 1}", span) for feature, span in zip(plane, spans, strict=True))
+    summary = f"With {changed.mean():.0%} of the frames changed at random"
+    explanation = (
+        "Frames of the synthetic demo voices, in the plane of two features. The crosses were changed at "
+        "random. Classical PCA gives them full weight. Robust PCA turns down the furthest 5% of all "
+        "frames, so it resists outliers until there are more than that."
     )
+    return Chart("Classical and robust axes", x, y, marks, summary, explanation, equal_scales=True)
 
 
 def eigenvalue_chart(pca: RobustPca) -> Chart:

@@ -2,14 +2,12 @@
 
 import csv
 import io
-from pathlib import Path
 
 import numpy as np
 
 from spkid_gui.inspection.inspector import Inspection
-from spkid_gui.methods.snr_weighting import Shape, Weighting
+from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.recognition.decision import Decision, Verdict
-from spkid_gui.storage.files import replacing
 
 _VERDICTS = {Verdict.UNKNOWN: "Unknown", Verdict.TOO_SHORT: "Too short", Verdict.NO_SPEECH: "No speech"}
 
@@ -17,17 +15,6 @@ _VERDICTS = {Verdict.UNKNOWN: "Unknown", Verdict.TOO_SHORT: "Too short", Verdict
 def answer(decision: Decision) -> str:
     """The name that was given, or the verdict in its place."""
     return decision.speaker or _VERDICTS[decision.verdict]
-
-
-def describe_weighting(weighting: Weighting) -> str:
-    match weighting.shape:
-        case Shape.FLAT:
-            return "no weighting"
-        case Shape.STEP | Shape.WIENER:
-            middle = (weighting.lower_db + weighting.upper_db) / 2
-            return f"{'a step' if weighting.shape is Shape.STEP else 'a Wiener gain'} at {middle:g} dB"
-        case _:
-            return f"a {weighting.shape} curve from {weighting.lower_db:g} to {weighting.upper_db:g} dB"
 
 
 def what_weighting_did(inspection: Inspection) -> str:
@@ -61,8 +48,7 @@ def what_weighting_did(inspection: Inspection) -> str:
 
 def conditions(inspection: Inspection) -> str:
     analysis = inspection.analysis
-    weighting = describe_weighting(inspection.weighting)
-    return f"Recipe {analysis.recipe.name}, {analysis.noise.describe()}, {weighting}"
+    return f"Recipe {analysis.recipe.name}, {analysis.noise.describe()}, {inspection.weighting}"
 
 
 def frames_csv(inspection: Inspection) -> str:
@@ -83,17 +69,11 @@ def frames_csv(inspection: Inspection) -> str:
     for suffix, outcome in (("", inspection.weighted), ("_unweighted", inspection.unweighted)):
         if outcome.sdr is not None:
             columns[f"sdr{suffix}"] = outcome.sdr
-        for name, evidence, total in zip(
-            inspection.speakers, outcome.evidence.T, outcome.totals.T, strict=True
-        ):
-            columns |= {f"evidence{suffix}:{name}": evidence, f"total{suffix}:{name}": total}
+        for n, name in enumerate(inspection.speakers):
+            columns[f"evidence{suffix}:{name}"] = outcome.evidence[:, n]
+            columns[f"total{suffix}:{name}"] = outcome.totals[:, n]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(columns)
     formats = ["%.4f", *["%.6g"] * (len(columns) - 1)]  # times need their decimals even hours in
     np.savetxt(text, np.column_stack(list(columns.values())) + 0.0, formats, ",")  # adding 0 turns -0 into 0
     return text.getvalue()
-
-
-def save_frames_csv(inspection: Inspection, path: Path) -> None:
-    with replacing(path) as file:
-        file.write(frames_csv(inspection).encode())

@@ -9,12 +9,14 @@ import numpy as np
 from spkid_gui.charts.chart import Axis, Band, Chart, ChartGrid, Image, Limits, Line, Mark, Rule, Span, number
 from spkid_gui.charts.palette import Ink
 from spkid_gui.dsp.units import RATE, Array
+from spkid_gui.formats import decibels
 from spkid_gui.inspection.analysis import AnalysedClip
 from spkid_gui.inspection.inspector import Inspection
 from spkid_gui.inspection.summary import conditions
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 
-TRACK_NAMES = "waveform", "spectrogram", "snr", "weight", "evidence", "totals", "sdr"
+SPEAKER_TRACKS = "evidence", "totals", "sdr"
+TRACK_NAMES = "waveform", "spectrogram", "snr", "weight", *SPEAKER_TRACKS
 
 LIMITS_DB = -10, 40
 """How far a weighting's limits can be moved."""
@@ -70,9 +72,7 @@ def tracks_figure(
 
 def limit_marks(weighting: Weighting, *, vertical: bool = False, written: bool = False) -> list[Mark]:
     texts = ("weight 0 below {} dB", "weight 1 above {} dB") if written else ("", "")
-    limits = Limits(
-        weighting.lower_db, weighting.upper_db, LIMITS_DB, vertical, texts, label="the two limits"
-    )
+    limits = Limits(weighting.lower_db, weighting.upper_db, LIMITS_DB, vertical, texts, label="limits")
     return [] if weighting.shape is Shape.FLAT else [limits]
 
 
@@ -109,22 +109,17 @@ def _waveform(analysis: AnalysedClip, time: Axis) -> Track:
         )
 
     def read(frame: int) -> list[Reading]:
-        level, outlier = (
-            number(analysis.frames.level_db[frame], ".0f"),
-            outliers is not None and outliers[frame],
-        )
-        return [
-            Reading(
-                "Waveform", f"{level} dBFS{', outlier' if outlier else ''}", "warning" if outlier else None
-            )
-        ]
+        level = decibels(analysis.frames.level_db[frame], "dBFS")
+        if outliers is not None and outliers[frame]:
+            return [Reading("Waveform", f"{level}, outlier", "warning")]
+        return [Reading("Waveform", level)]
 
     chart = Chart("Waveform", time, Axis(span=(-1.4 * peak, peak)), marks, explanation=explanation)
     return Track(chart, [hint], read)
 
 
 def _spectrogram(analysis: AnalysedClip, weights: Array, time: Axis) -> Track:
-    khz, veil = (0, RATE / 2000), np.column_stack(2 * [_VEIL * (1 - weights)])  # pyqtgraph needs two rows
+    khz, veil = (0, RATE / 2000), _VEIL * (1 - weights[:, None])
     marks = Image(analysis.spectrogram, analysis.spectrogram_span, khz), Image(veil, analysis.span, khz, True)
     explanation = "Frames fade as their weight falls, so what stays clear is what the decision rests on."
     frequency = Axis("Hz, faded by weight", khz, {1: "1k", 4: "4k", 7: "7k"})
@@ -139,7 +134,7 @@ def _snr(analysis: AnalysedClip, weighting: Weighting, time: Axis) -> Track:
     return Track(
         Chart("Frame SNR", time, SNR_AXIS, marks, explanation=explanation, height=1.5),
         [Reading("Frame SNR", "speech over noise")],
-        lambda frame: [Reading("Frame SNR", f"{number(snr_db[frame], '.0f')} dB")],
+        lambda frame: [Reading("Frame SNR", decibels(snr_db[frame]))],
     )
 
 
@@ -165,9 +160,7 @@ def _evidence(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Tr
     return Track(
         Chart("Evidence", time, places, marks, explanation=explanation, height=2.1),
         [Reading(name, "evidence", inks[name]) for name in names],
-        lambda frame: [
-            Reading(who, number(evidence[frame, n], "+.1f"), inks[who]) for n, who in enumerate(names)
-        ],
+        lambda t: [Reading(who, number(evidence[t, n], "+.1f"), inks[who]) for n, who in enumerate(names)],
     )
 
 
@@ -182,24 +175,18 @@ def _totals(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Trac
             Line(times, plain[:, n], 1, dashed=True, ink=inks[name], label="" if n else "unweighted"),
             Line(times, weighted[:, n], ink=inks[name], label="" if n else "weighted"),
         ]
-    low, high = float(np.min([plain, weighted])), float(np.max([plain, weighted]))
-    scores = Axis(span=(low - (margin := 0.06 * (high - low) + 0.01), high + margin))
 
     def read(frame: int) -> list[Reading]:
         leader = names[totals[frame].argmax()]
         return [Reading("Running total", f"{number(totals[frame].max(), '+.1f')} {leader}", inks[leader])]
 
     explanation = "The evidence added up. Each line ends at that speaker's score, and the highest wins."
-    chart = Chart("Running total", time, scores, marks, explanation=explanation, height=1.7)
+    chart = Chart("Running total", time, Axis(), marks, explanation=explanation, height=1.7)
     return Track(chart, [Reading(chart.title, "dashed: unweighted")], read)
 
 
 def _sdr(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Track:
-    analysis, chance, ink = (
-        inspection.analysis,
-        1 / inspection.contenders,
-        inks[inspection.true_speaker or ""],
-    )
+    analysis, chance, ink = inspection.analysis, 1 / inspection.contenders, inks[str(inspection.true_speaker)]
     before, after = np.asarray(inspection.unweighted.sdr), np.asarray(inspection.weighted.sdr)
     marks = [
         _area(analysis, _smoothed(before, analysis, time), chance, "pale", "unweighted"),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from spkid_gui.charts.chart import Axis, Cells, Chart, Mark, Names, Points, heat_map, shortened
 from spkid_gui.charts.palette import LIGHT, Ink
 from spkid_gui.dsp.units import RATE, Array
+from spkid_gui.formats import counted
 from spkid_gui.inspection.pca import cut_bars
 from spkid_gui.progress import Progress, part_of, silent, tracked
 from spkid_gui.recipes.frames import Frames
@@ -55,17 +56,11 @@ class VoiceSimilarity:
         rows = sorted([own, *others]) if len(self.speakers) <= MOST_IN_MATRIX else [own, *others]
         names, values = [self.speakers[row] for row in rows], self.similarity[np.ix_(rows, rows)]
         np.fill_diagonal(values, np.nan)
-        scale = (
-            min(float(np.nanmin(values)), 0),
-            max(float(np.nanmax(values)), 0.5),
-        )  # unlike voices stay pale
+        lowest, highest = float(np.nanmin(values)), float(np.nanmax(values))
+        scale = min(lowest, 0), max(highest, 0.5)  # unlike voices stay pale
         choices = {(row, column): names[row] for row, column in np.ndindex(values.shape)}
-        chart = heat_map(
-            "Similarity",
-            "",
-            "",
-            Cells(values, names, names, "{row} and {column}: {value}", 2, scale, choices),
-        )
+        cells = Cells(values, names, names, "{row} and {column}: {value}", 2, scale, choices)
+        chart = heat_map("Similarity", "", "", cells)
         return replace(
             chart,
             x=replace(chart.x, ticks={n: str(n) for n in range(1, len(names) + 1)}),
@@ -94,7 +89,7 @@ class VoiceSimilarity:
             for each in points.T
         )
         pieces = f", and {PIECE_SECONDS} s pieces of their takes" if len(self.piece_owners) else ""
-        summary = f"{count:,} voice{'' if count == 1 else 's'}{pieces}"
+        summary = counted(count, "voice") + pieces
         explanation = "Alike voices lie closer. The directions mean nothing. Click a dot to choose a speaker."
         return Chart("Map of voices", x, y, marks, summary, explanation, equal_scales=True)
 
@@ -117,13 +112,9 @@ def compare_voices(recognizer: Recognizer, library: Library, progress: Progress 
             voices += pieces
             owners += [owner] * len(pieces)
     similarity = _similarity(recognizer.recipe, voices, part_of(progress, 0.3, 0.8))
-    positions = layout(similarity, part_of(progress, 0.8, 1))
+    positions, of_pieces = np.split(layout(similarity, part_of(progress, 0.8, 1)), [count])
     return VoiceSimilarity(
-        recognizer,
-        similarity[:count, :count],
-        positions[:count],
-        positions[count:],
-        np.array(owners, np.intp),
+        recognizer, similarity[:count, :count], positions, of_pieces, np.array(owners, np.intp)
     )
 
 

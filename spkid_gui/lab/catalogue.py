@@ -4,26 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from spkid_gui.corpus.speakers import Corpus
+from spkid_gui.corpus.speakers import Corpus, demo_set, folder_set, library_set
 from spkid_gui.errors import SpkidError
-from spkid_gui.lab.experiments import evaluate, fit_weights, noise_sweep, outliers, ramp_grid, sdr
-from spkid_gui.lab.findings import Findings
+from spkid_gui.lab.experiments import choi, evaluate, fit_weights, outliers
+from spkid_gui.lab.report import Findings, Report
 from spkid_gui.lab.trials import Setup
 from spkid_gui.progress import Progress, silent
 from spkid_gui.recipes.registry import DEFAULT_RECIPE, installed_recipes, load_recipe
+from spkid_gui.storage.library import Library
 from spkid_gui.workspace.noises import NoiseLevel
-
-
-@dataclass(frozen=True)
-class Report:
-    """Holds no audio, so that it can be kept."""
-
-    title: str
-    question: str
-    recipe: str
-    conditions: str
-    findings: Findings
-    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -64,6 +53,13 @@ class Experiment:
         return recipe or self.own_recipe
 
 
+def speaker_set(source: str | Path, library: Callable[[], Library], progress: Progress) -> Corpus:
+    """`source` is a folder, "demo" or "library"."""
+    if isinstance(source, Path):
+        return folder_set(source, progress)
+    return demo_set(progress) if source == "demo" else library_set(library(), progress)
+
+
 EXPERIMENTS = {
     "outliers": Experiment(
         "Outliers",
@@ -75,20 +71,20 @@ EXPERIMENTS = {
     "noise-sweep": Experiment(
         "Noise sweep",
         "How much accuracy does SNR weighting win back as the noise grows? Choi's figure 7.",
-        noise_sweep.run,
+        choi.noise_sweep,
         "snr-gmm",
         any_recipe=True,
     ),
     "ramp-grid": Experiment(
         "Ramp grid",
         "Where should the ramp from SNR to weight begin and end? Choi's table 2.",
-        ramp_grid.run,
+        choi.ramp_grid,
         "snr-gmm",
     ),
     "sdr": Experiment(
         "Discrimination",
         "Do frames with a higher SNR point more clearly to the true speaker? Choi's figures 1 and 6.",
-        sdr.run,
+        choi.sdr,
         "snr-gmm",
         any_recipe=True,
     ),

@@ -1,10 +1,9 @@
 """Error rates and their intervals. Shares run from 0 to 1."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from spkid_gui.dsp.units import Array
 
@@ -13,9 +12,14 @@ MARGIN_NOTE = "After ± is the 95% margin of error, which takes the clips to be 
 _Z_95 = 1.959964
 
 
-def percent(share: float | np.floating[Any]) -> float:
-    """As the Lab's tables give it."""
-    return round(100 * float(share), 2)
+def percent(shares: ArrayLike) -> Any:
+    """As the Lab's tables give them: a number, or lists of numbers."""
+    return np.round(100 * np.asarray(shares, float), 2).tolist()
+
+
+def wins(scores: Array, speaker: int) -> Array:
+    """1 where `speaker` alone has the highest of scores (..., S), else 0. A tie is no win."""
+    return (np.sum(scores >= scores[..., speaker, None], axis=-1) == 1).astype(float)
 
 
 def wilson_interval(right: int, total: int) -> tuple[float, float]:
@@ -25,39 +29,26 @@ def wilson_interval(right: int, total: int) -> tuple[float, float]:
     return max(0, centre - reach), min(1, centre + reach)
 
 
-def margin_of_error(differences: Array) -> float:
-    """Half the 95% interval of the mean of paired `differences`."""
-    return float(_Z_95 * differences.std() / np.sqrt(max(len(differences) - 1, 1)))
+def margin_of_error(differences: Array) -> Array:
+    """Half the 95% interval of the mean of paired `differences` (..., N)."""
+    return _Z_95 * differences.std(axis=-1) / np.sqrt(max(differences.shape[-1] - 1, 1))
 
 
-@dataclass(frozen=True, eq=False)
-class ErrorTradeOff:
-    """The two error rates at each threshold, from the lowest threshold to the highest."""
+def error_rates(targets: Array, impostors: Array) -> tuple[Array, Array]:
+    """False alarms and misses at each threshold, lowest first. A score that reaches it is accepted."""
+    scores = np.unique(targets)
+    thresholds = np.column_stack([scores, np.nextafter(scores, np.inf)]).ravel()  # every corner
+    rejected = np.searchsorted(np.sort(impostors), thresholds) / len(impostors)
+    return 1 - rejected, np.searchsorted(np.sort(targets), thresholds) / len(targets)
 
-    false_alarms: Array
-    misses: Array
 
-    @classmethod
-    def of(cls, targets: Array, impostors: Array) -> "ErrorTradeOff":
-        """A trial is accepted if its score reaches the threshold."""
-        scores = np.unique(targets)
-        thresholds = np.column_stack([scores, np.nextafter(scores, np.inf)]).ravel()  # every corner
-        rejected = np.searchsorted(np.sort(impostors), thresholds) / len(impostors)
-        return cls(1 - rejected, np.searchsorted(np.sort(targets), thresholds) / len(targets))
-
-    @property
-    def equal_error_rate(self) -> float:
-        misses, false_alarms = np.r_[0, self.misses, 1], np.r_[1, self.false_alarms, 0]
-        return float(np.interp(0, misses - false_alarms, misses))
+def equal_error_rate(false_alarms: Array, misses: Array) -> float:
+    misses, false_alarms = np.r_[0, misses, 1], np.r_[1, false_alarms, 0]
+    return float(np.interp(0, misses - false_alarms, misses))
 
 
 def reliability(confidences: Array, right: NDArray[np.bool_], bins: int = 10) -> tuple[Array, Array, Array]:
     """For each bin of confidence that is used: its mean confidence, its share right, and its count."""
-    _, members, counts = np.unique(
-        np.minimum(confidences * bins, bins - 1).astype(int), return_inverse=True, return_counts=True
-    )
-    return (
-        np.bincount(members, confidences) / counts,
-        np.bincount(members, right) / counts,
-        counts.astype(float),
-    )
+    places = np.minimum(confidences * bins, bins - 1).astype(int)
+    _, members, counts = np.unique(places, return_inverse=True, return_counts=True)
+    return np.bincount(members, confidences) / counts, np.bincount(members, right) / counts, 1.0 * counts

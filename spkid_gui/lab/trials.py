@@ -8,9 +8,9 @@ import numpy as np
 from spkid_gui.charts.chart import Axis
 from spkid_gui.corpus.speakers import Corpus
 from spkid_gui.dsp.degradations import white_noise
-from spkid_gui.dsp.units import RATE, Array, Audio
+from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
-from spkid_gui.progress import Progress, tracked
+from spkid_gui.progress import Progress, part_of, tracked
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
@@ -22,6 +22,9 @@ MIDDLE_GAIN = 0.01
 """The one that the paper keeps to wherever it varies something else."""
 
 _PAPERS_RATE = 8000
+
+NoisyClip = tuple[Recognizer, int, list[Frames]]
+"""Everybody enrolled, the true speaker's place among them, and the frames at each gain."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,13 @@ class Setup:
             self.recipe, {name: self.recipe.enrol(self.speakers.recordings[name]) for name in names}
         )
 
-    def in_noise(self, gains: Sequence[float], progress: Progress) -> Iterator[tuple[int, list[Frames]]]:
-        """Each test clip's speaker, and its frames with the same Gaussian noise at each of `gains`."""
-        rng = np.random.default_rng(self.seed)
-        for speaker, clip in tracked(self.speakers.tests, progress, "Identifying in noise"):
+    def in_noise(self, gains: Sequence[float], progress: Progress) -> Iterator[NoisyClip]:
+        """Each test clip, with the same Gaussian noise at each of `gains`."""
+        recognizer, rng = self.enrolled(part_of(progress, 0, 0.2)), np.random.default_rng(self.seed)
+        for speaker, clip in tracked(self.speakers.tests, part_of(progress, 0.2, 1), "Identifying in noise"):
             speech = clip / max(float(np.abs(clip).max()), 1e-9)
             noise = white_noise(len(clip), rng) * (RATE / _PAPERS_RATE) ** 0.5  # unit power below 4 kHz
-            yield speaker, [self._analyse(speech, gain * noise) for gain in gains]
+            yield recognizer, speaker, [self._analyse(speech, gain * noise) for gain in gains]
 
     def describe_noise(self, gains: Sequence[float]) -> str:
         gain = f"{gains[0]} to {gains[-1]}" if len(gains) > 1 else str(gains[0])
@@ -60,8 +63,3 @@ class Setup:
 
     def _analyse(self, speech: Audio, noise: Audio) -> Frames:
         return self.recipe.analyse(speech + noise, noise_estimate(self.noise_level, noise))
-
-
-def wins(scores: Array, speaker: int) -> Array:
-    """1 where `speaker` alone has the highest of scores (..., S), else 0. A tie is no win."""
-    return (np.sum(scores >= scores[..., speaker, None], axis=-1) == 1).astype(float)

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
 
@@ -23,7 +22,9 @@ _NEGLIGIBLE_LOG = -30.0  # clipping here keeps subnormal floats, which are slow,
 
 
 class Mixture(Protocol):
-    """What EM needs of a mixture of M components over k features."""
+    """What EM needs of a mixture of M components over k features. Each field has a row a component."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
     @property
     def weights(self) -> Array: ...
@@ -33,9 +34,6 @@ class Mixture(Protocol):
 
     def refitted(self, frames: Array, shares: Array) -> Self:
         """The M step, given each component's share (T, M) of each frame's weight. Equations 16 to 18."""
-
-    def keeping(self, components: NDArray[np.bool_]) -> Self:
-        """Only the marked components, with equal weights. Equation 21."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +60,6 @@ class DiagonalMixture:
         overall = np.sum(weights * squares, axis=0) - np.sum(weights * means, axis=0) ** 2
         variances = np.maximum(squares - means**2, VARIANCE_FLOOR * overall + 1e-6)
         return replace(self, weights=weights[:, 0], means=means, variances=variances)
-
-    def keeping(self, components: NDArray[np.bool_]) -> Self:
-        weights = np.full_like(self.weights[components], 1 / components.sum())
-        return replace(
-            self, weights=weights, means=self.means[components], variances=self.variances[components]
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,12 +98,6 @@ class FullMixture:
         scatter = (offsets * shares.T[:, :, None]).mT @ offsets
         prior = PRIOR_FRAMES * np.eye(frames.shape[1], dtype=frames.dtype)
         return cls(counts / counts.sum(), means, (scatter + prior) / (counts + PRIOR_FRAMES)[:, None, None])
-
-    def keeping(self, components: NDArray[np.bool_]) -> Self:
-        weights = np.full_like(self.weights[components], 1 / components.sum())
-        return replace(
-            self, weights=weights, means=self.means[components], covariances=self.covariances[components]
-        )
 
 
 def fuzzy_c_means(frames: Array, clusters: int, rng: Generator, iterations: int = 20) -> Array:

@@ -1,5 +1,6 @@
 """EM on weighted frames, which prunes the mixtures that a speaker does not need. After Lee and Lee."""
 
+from dataclasses import fields, replace
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +15,12 @@ AnyMixture = TypeVar("AnyMixture", bound=Mixture)
 def too_light(weights: Array, threshold: float) -> NDArray[np.bool_]:
     """Equation 20: a weight under `threshold` times the even share, 1 / M."""
     return weights < threshold / weights.shape[-1]
+
+
+def keeping(mixture: AnyMixture, components: NDArray[np.bool_]) -> AnyMixture:
+    """Equation 21: only the marked components, with equal weights."""
+    rows = {field.name: getattr(mixture, field.name)[components] for field in fields(mixture)}
+    return replace(mixture, **rows | {"weights": np.full_like(rows["weights"], 1 / components.sum())})
 
 
 def fit_mixture(
@@ -43,7 +50,7 @@ def fit_mixture(
         weights[kept] = mixture.weights
         if kept.sum() > 1 and too_light(weights, prune_below).any():
             survivors = kept & (np.arange(len(kept)) != weights.argmin())
-            mixture, kept = mixture.keeping(survivors[kept]), survivors
+            mixture, kept = keeping(mixture, survivors[kept]), survivors
             remaining, previous = iterations, -np.inf
         elif fit - previous < tolerance:
             break

@@ -1,7 +1,5 @@
 """Choi's speaker discrimination rate (SDR): how much of a frame's vote goes to the true speaker."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from spkid_gui.dsp.units import Array
@@ -25,16 +23,10 @@ def snr_correlation(rates: Array, snr_db: Array) -> float:
     return float(np.corrcoef(rates, snr_db)[0, 1])
 
 
-@dataclass(frozen=True, eq=False)
-class SnrProfile:
-    """SDR against SNR: one entry for each bin of SNR that holds enough frames."""
-
-    snr_db: Array  # the middle of the bin
-    mean_rate: Array
-    frames: Array
-
-
-def snr_profile(rates: Array, snr_db: Array, bin_db: float = 5.0, fewest_frames: int = 5) -> SnrProfile:
+def snr_profile(
+    rates: Array, snr_db: Array, bin_db: float = 5.0, fewest_frames: int = 5
+) -> tuple[Array, Array]:
+    """The middle of each bin of SNR that holds enough frames, and its mean SDR."""
     bins, members, counts = np.unique(np.floor(snr_db / bin_db), return_inverse=True, return_counts=True)
     means, enough = np.bincount(members, rates) / counts, counts >= fewest_frames
-    return SnrProfile((bins[enough] + 0.5) * bin_db, means[enough], counts[enough].astype(np.float32))
+    return (bins[enough] + 0.5) * bin_db, means[enough]

@@ -34,6 +34,13 @@ class Weighting:
     upper_db: float = 10.0
     heights: tuple[float, ...] = ()
 
+    def __str__(self) -> str:
+        if self.shape in (Shape.STEP, Shape.WIENER):
+            middle = (self.lower_db + self.upper_db) / 2
+            return f"{'a step' if self.shape is Shape.STEP else 'a Wiener gain'} at {middle:g} dB"
+        curve = f"a {self.shape} curve from {self.lower_db:g} to {self.upper_db:g} dB"
+        return "no weighting" if self.shape is Shape.FLAT else curve
+
     def __call__(self, snr_db: Array) -> Array:
         above_middle = snr_db - (self.lower_db + self.upper_db) / 2
         width = self.upper_db - self.lower_db

@@ -7,6 +7,7 @@ from typing import Any, TypeVarTuple
 from PySide6.QtCore import QSettings
 
 from spkid_gui.dsp.units import Audio
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.widgets.notices import Notices
@@ -51,6 +52,14 @@ class Context:
                 also_undo()
 
         self.notices.post(edit.message, "good", undo=undo if edit.undo or also_undo else None)
+
+    def use_weighting(self, weighting: Weighting, tried_with: str) -> None:
+        """Make it the weighting of every page, and offer to undo that."""
+        before, text = self.bridge.settings, f"Every page now uses {weighting}."
+        if before.recipe != tried_with:
+            text += f" It was tried with {tried_with}, and Live runs {before.recipe}."
+        self.bridge.configure(weighting=weighting)
+        self.notices.post(text, "good", undo=lambda: self.bridge.configure(weighting=before.weighting))
 
     def inspect(self, audio: Audio, title: str, speaker: str | None = None) -> None:
         """Open `audio` in the Inspector, with who truly speaks if that is known."""

@@ -171,8 +171,12 @@ def ink_on(fill: QColor) -> QColor:
     return QColor(text_on((fill.redF(), fill.greenF(), fill.blueF())))
 
 
+@cache
 def font(role: TextRole = "body", *, pixels: int | None = None, figures: bool = False) -> QFont:
-    """The font of `role`. With `figures`, digits are equally wide, so a changing number stays still."""
+    """The font of `role`. With `figures`, digits are equally wide, so a changing number stays still.
+
+    It is shared, so copy it to change it.
+    """
     size, weight = _SCALE[role]
     chosen = QFont("Inter")
     chosen.setPixelSize(pixels or size)

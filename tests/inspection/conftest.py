@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from spkid_gui.audio.files import AudioFile, read_audio
-from spkid_gui.inspection.clip import read_clip
+from spkid_gui.inspection.analysis import read_clip
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 

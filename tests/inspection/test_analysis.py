@@ -4,8 +4,7 @@ import pytest
 from spkid_gui.dsp.degradations import mean_power
 from spkid_gui.dsp.units import RATE, decibels
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.analysis import Noise, analyse
-from spkid_gui.inspection.clip import Clip
+from spkid_gui.inspection.analysis import Clip, Noise, analyse
 from spkid_gui.recipes.registry import RECIPES, load_recipe
 
 HUM = Clip("hum", np.sin(np.arange(RATE // 2, dtype=np.float32) * np.pi / 80))

@@ -4,7 +4,7 @@ import pytest
 from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.clip import LONGEST_SECONDS, cut_clip, read_clip
+from spkid_gui.inspection.analysis import LONGEST_SECONDS, cut_clip, read_clip
 
 
 @pytest.mark.parametrize(

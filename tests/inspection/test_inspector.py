@@ -9,10 +9,8 @@ from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection import inspector as inspector_module
-from spkid_gui.inspection.analysis import Noise
-from spkid_gui.inspection.clip import Clip, read_clip
-from spkid_gui.inspection.example import example
-from spkid_gui.inspection.inspector import MOST_CONTENDERS, Inspector, Trial
+from spkid_gui.inspection.analysis import Clip, Noise, read_clip
+from spkid_gui.inspection.inspector import MOST_CONTENDERS, Inspector, Trial, example
 from spkid_gui.inspection.summary import frames_csv, what_weighting_did
 from spkid_gui.inspection.tracks import averaged
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting

@@ -1,8 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from spkid_gui.inspection import voices as voices_module
-from spkid_gui.inspection.pca import Ellipse, compare_axes, sample_features
+from spkid_gui.inspection.pca import Ellipse, axes_chart, sample_features
 from spkid_gui.inspection.voices import MOST_IN_MATRIX, compare_voices, layout, mixtures_chart
 from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
@@ -12,14 +14,10 @@ from tests.libraries import enrolled_library
 
 @pytest.mark.parametrize("name", ["robust", "rpca-gmm"])
 def test_outliers_swell_the_classical_axes_more_than_the_robust(name):
-    features = sample_features(load_recipe(name))
-    comparison = compare_axes(features, 0.03)
-    clean, classical, robust = (
-        abs(np.linalg.det(ellipse.half_axes))
-        for ellipse in (comparison.clean, comparison.classical, comparison.robust)
-    )
-    assert comparison.changed.mean() == pytest.approx(0.03, abs=0.001)
-    assert abs(robust - clean) < (classical - clean) / 2
+    chart = axes_chart(sample_features(load_recipe(name)), 0.03)
+    classical, robust = (int(re.search(r"area \D(\d+)%", mark.label)[1]) for mark in chart.legend[:2])
+    assert chart.summary.startswith("With 3% of the frames")
+    assert robust < classical / 2
 
 
 def test_an_ellipse_knows_its_turn_and_growth():

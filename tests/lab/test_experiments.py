@@ -6,10 +6,10 @@ import pytest
 from spkid_gui.corpus.speakers import demo_set
 from spkid_gui.dsp.units import RATE
 from spkid_gui.lab.catalogue import EXPERIMENTS
+from spkid_gui.lab.experiments.choi import RAMPS
 from spkid_gui.lab.experiments.fit_weights import learn_heights
-from spkid_gui.lab.experiments.ramp_grid import RAMPS
-from spkid_gui.lab.statistics import percent
-from spkid_gui.lab.trials import GAINS, MIDDLE_GAIN, Setup, wins
+from spkid_gui.lab.statistics import percent, wins
+from spkid_gui.lab.trials import GAINS, MIDDLE_GAIN, Setup
 from spkid_gui.progress import Cancelled, silent
 from spkid_gui.recipes.registry import load_recipe
 
@@ -33,7 +33,7 @@ def run(name, speakers, **options):
 
 
 def records(findings):
-    return [dict(zip(findings.results.columns, row, strict=True)) for row in findings.results.rows]
+    return [dict(zip(findings.tables[0].columns, row, strict=True)) for row in findings.tables[0].rows]
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -61,16 +61,16 @@ def test_the_seed_and_the_noise_level_change_the_results(hard):
 def test_the_noise_has_the_papers_gain_in_the_papers_band(voices):
     tone = 0.2 * np.sin(2 * np.pi * 1000 * np.arange(2 * RATE) / RATE).astype(np.float32)
     setup = Setup(replace(voices, tests=[(0, tone)]), load_recipe("snr-gmm"))
-    ((_, heard),) = setup.in_noise(GAINS, silent)
+    ((_, _, heard),) = setup.in_noise(GAINS, silent)
     expected = 10 * np.log10(0.5 / np.square(GAINS))
     np.testing.assert_allclose([np.median(frames.snr_db) for frames in heard], expected, atol=0.5)
 
 
 def test_the_grids_shortcut_gives_what_the_recognizer_gives(hard):
     setup = Setup(hard, load_recipe("snr-gmm"))
-    recognizer, heard = setup.enrolled(silent), list(setup.in_noise([MIDDLE_GAIN], silent))
+    heard = list(setup.in_noise([MIDDLE_GAIN], silent))
     expected = [
-        percent(np.mean([wins(recognizer.scores(frames, ramp), who) for who, (frames,) in heard]))
+        percent(np.mean([wins(recognizer.scores(frames, ramp), who) for recognizer, who, (frames,) in heard]))
         for ramp in RAMPS.values()
     ]
     assert len(set(expected)) > 1
@@ -115,4 +115,4 @@ def test_evaluate_counts_wrong_labels_and_silence_as_misses(voices):
     assert measures["accuracy"]["low"] < measures["accuracy"]["value"] == 87.5 < measures["accuracy"]["high"]
     assert findings.charts[0].marks[0].values.tolist() == [[6, 0], [1, 8]]
     first, second = voices.names
-    assert findings.more_tables[0].rows == [(1, first, 7, 6, ""), (2, second, 9, 8, first)]
+    assert findings.tables[1].rows == [(1, first, 7, 6, ""), (2, second, 9, 8, first)]

@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from spkid_gui.charts.export import make_folder
 from spkid_gui.corpus.speakers import demo_set
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import EXPERIMENTS
-from spkid_gui.lab.report_files import prepare_folder, write_report
+from spkid_gui.lab.report import write_report
 
 NAMES = "<b>x</b> $a_{$ 홍", "=1+1"
 
@@ -43,5 +44,5 @@ def test_names_stay_text_in_the_plots_and_the_csv(speakers, tmp_path):
 
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(SpkidError, match="Cannot write the report"):
-        prepare_folder(tmp_path / "file" / "report")
+    with pytest.raises(SpkidError, match="Cannot make the folder"):
+        make_folder(tmp_path / "file" / "report")

@@ -2,8 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from spkid_gui.lab.statistics import ErrorTradeOff, margin_of_error, reliability, wilson_interval
-from spkid_gui.lab.trials import wins
+from spkid_gui.lab.statistics import (
+    equal_error_rate,
+    error_rates,
+    margin_of_error,
+    reliability,
+    wilson_interval,
+    wins,
+)
 
 
 @pytest.mark.parametrize(("right", "total"), [(0, 5), (7, 9), (16, 16), (700, 767)])
@@ -19,16 +25,16 @@ def test_the_margin_is_two_standard_errors():
 
 def test_equal_error_rate_of_two_gaussians():
     rng = np.random.default_rng(0)
-    errors = ErrorTradeOff.of(rng.normal(2, 1, 20_000), rng.normal(0, 1, 20_000))
-    assert errors.equal_error_rate == pytest.approx(stats.norm.cdf(-1), abs=0.005)
+    errors = error_rates(rng.normal(2, 1, 20_000), rng.normal(0, 1, 20_000))
+    assert equal_error_rate(*errors) == pytest.approx(stats.norm.cdf(-1), abs=0.005)
 
 
 @pytest.mark.parametrize(
     ("targets", "impostors", "expected"), [([3, 4], [1, 2], 0), ([1, 2], [3, 4], 1), ([1, 1], [1, 1], 0.5)]
 )
 def test_equal_error_rate_at_the_extremes(targets, impostors, expected):
-    errors = ErrorTradeOff.of(np.array(targets, float), np.array(impostors, float))
-    assert errors.equal_error_rate == pytest.approx(expected)
+    errors = error_rates(np.array(targets, float), np.array(impostors, float))
+    assert equal_error_rate(*errors) == pytest.approx(expected)
 
 
 def test_reliability_groups_answers_by_confidence():

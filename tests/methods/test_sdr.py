@@ -38,10 +38,9 @@ def test_sdr_is_chois_formula_even_after_a_long_pause(demo, weighting):
 
 def test_the_profile_averages_each_bin_that_has_enough_frames():
     snr_db = np.array([-1.0, -4, 1, 12, 13, 14])
-    profile = snr_profile(np.array([0.1, 0.3, 0.9, 0.5, 0.6, 0.7]), snr_db, fewest_frames=2)
-    assert profile.snr_db.tolist() == [-2.5, 12.5]
-    assert profile.mean_rate.tolist() == pytest.approx([0.2, 0.6])
-    assert profile.frames.tolist() == [2, 3]
+    middles, means = snr_profile(np.array([0.1, 0.3, 0.9, 0.5, 0.6, 0.7]), snr_db, fewest_frames=2)
+    assert middles.tolist() == [-2.5, 12.5]
+    assert means.tolist() == pytest.approx([0.2, 0.6])
 
 
 def test_a_rate_that_never_changes_has_no_correlation():

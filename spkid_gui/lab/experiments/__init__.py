@@ -1,1 +1,1 @@
-"""One module an experiment, each with `run(setup, progress) -> Findings`."""
+"""Each experiment is a function of a `Setup` and a `Progress`, and returns `Findings`."""

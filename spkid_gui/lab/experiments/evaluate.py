@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from spkid_gui.charts.chart import Axis, Cells, Chart, Line, heat_map
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.findings import Cell, Findings, Headline, Table, graph, reference
-from spkid_gui.lab.statistics import ErrorTradeOff, percent, reliability, wilson_interval
+from spkid_gui.lab.report import Cell, Findings, Headline, Table, graph, reference
+from spkid_gui.lab.statistics import equal_error_rate, error_rates, percent, reliability, wilson_interval
 from spkid_gui.lab.trials import Setup
 from spkid_gui.progress import Progress, part_of, tracked
 from spkid_gui.recognition.calibration import probabilities
@@ -42,37 +42,35 @@ def run(setup: Setup, progress: Progress) -> Findings:
     }
     if strangers := decisions[len(truth) :]:
         counts["strangers_named"] = sum(each.speaker is not None for each in strangers), len(strangers)
-    shares = {
-        name: [percent(x) for x in (n / total, *wilson_interval(n, total))]
-        for name, (n, total) in counts.items()
-    }
+    shares = {name: percent([n / total, *wilson_interval(n, total)]) for name, (n, total) in counts.items()}
 
     targets = np.zeros(log_odds.shape, bool)
     targets[np.arange(len(truth)), truth] = True
-    errors = ErrorTradeOff.of(log_odds[targets], log_odds[~targets])
+    errors = error_rates(log_odds[targets], log_odds[~targets])
     confidence, right, answers = _calibration(log_odds[: len(truth)], targets[: len(truth)])
     gap = percent(np.average(np.abs(confidence - right), weights=answers))
     rows: list[Sequence[Cell]] = [(name, *figures) for name, figures in shares.items()]
-    rows += [
-        ("equal_error_rate", percent(errors.equal_error_rate), "", ""),
+    rows += (
+        ("equal_error_rate", percent(equal_error_rate(*errors)), "", ""),
         ("calibration_error", gap, "", ""),
-    ]
+    )
+    measures = Table("In percent, with 95% intervals", ("measure", "value", "low", "high"), rows)
 
     cells = Cells(confusions, names, names, "{row} taken for {column}: {value}")
+    calibration, ideal = {"here": (100 * confidence, 100 * right)}, reference("ideal", [0, 100], [0, 100])
     accuracy, lowest, highest = shares["accuracy"]
     return Findings(
         headlines=[
             Headline(f"{accuracy:.1f}%", f"accuracy ({lowest:.1f} to {highest:.1f})"),
-            Headline(f"{errors.equal_error_rate:.1%}", "equal error rate"),
+            Headline(f"{equal_error_rate(*errors):.1%}", "equal error rate"),
             *(Headline(f"{shares[name][0]:.1f}%", name.replace("_", " ")) for name in list(shares)[1:]),
         ],
         charts=[
             heat_map("Confusion matrix (clips)", "Best candidate", "True speaker", cells),
-            _det_graph(errors),
-            _calibration_graph(confidence, right),
+            _det_graph(*errors),
+            graph("Calibration", Axis("Confidence (%)"), Axis("Right (%)"), calibration, ideal),
         ],
-        results=Table("In percent, with 95% intervals", ("measure", "value", "low", "high"), rows),
-        more_tables=[_speaker_table(confusions, truth, names)],
+        tables=[measures, _speaker_table(confusions, truth, names)],
         method="Accuracy is how often the best candidate is the speaker; a clip in which no speech is heard "
         "counts as a miss. A name is given at the default caution. The intervals are Wilson's, and take the "
         "clips to be independent. The DET curve sets every clip against every speaker. For calibration each "
@@ -88,21 +86,16 @@ def _calibration(log_odds: Array, targets: NDArray[np.bool_]) -> tuple[Array, Ar
     return reliability(np.r_[enrolled.max(axis=1), left_out.max(axis=1)], np.r_[right, np.zeros_like(right)])
 
 
-def _calibration_graph(confidence: Array, right: Array) -> Chart:
-    series, ideal = {"here": (100 * confidence, 100 * right)}, reference("ideal", [0, 100], [0, 100])
-    return graph("Calibration", Axis("Confidence (%)"), Axis("Right (%)"), series, ideal)
-
-
-def _det_graph(errors: ErrorTradeOff) -> Chart:
+def _det_graph(false_alarms: Array, misses: Array) -> Chart:
     """Both axes are in normal deviates, on which Gaussian scores give a straight line."""
 
     def deviates(rates: Array | Sequence[float]) -> list[float]:
         return [NormalDist().inv_cdf(rate) for rate in np.clip(rates, *_DET_RANGE)]
 
     ticks = dict(zip(deviates(_DET_TICKS), (f"{100 * rate:g}" for rate in _DET_TICKS), strict=True))
-    shown = np.maximum(errors.false_alarms, errors.misses) <= _DET_RANGE[1]
+    shown = np.maximum(false_alarms, misses) <= _DET_RANGE[1]
     lines = [
-        Line(deviates(errors.false_alarms[shown]), deviates(errors.misses[shown]), ink=0, label="here"),
+        Line(deviates(false_alarms[shown]), deviates(misses[shown]), ink=0, label="here"),
         reference("equal errors", deviates(_DET_RANGE), deviates(_DET_RANGE)),
     ]
     return Chart("DET curve", Axis("False alarms (%)", ticks=ticks), Axis("Misses (%)", ticks=ticks), lines)

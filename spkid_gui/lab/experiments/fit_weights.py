@@ -5,12 +5,14 @@ from numpy.typing import NDArray
 
 from spkid_gui.charts.chart import Axis
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.findings import Findings, Headline, Table, graph, reference
-from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent
-from spkid_gui.lab.trials import GAIN_AXIS, GAINS, Setup, wins
+from spkid_gui.lab.report import Findings, Headline, Table, graph, reference
+from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent, wins
+from spkid_gui.lab.trials import GAIN_AXIS, GAINS, Setup
 from spkid_gui.methods.gmm import softmax
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.progress import Progress, part_of
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recognition.recognizer import Recognizer
 
 KNOTS_DB = np.arange(-5.0, 36, 5)
 """The paper's ramp bends only at these, so it is one of the curves that can be learnt."""
@@ -20,9 +22,10 @@ _LEAST_RISE = 1e-6
 
 
 def run(setup: Setup, progress: Progress) -> Findings:
-    tested = np.random.default_rng(setup.seed).permutation(sorted({who for who, _ in setup.speakers.tests}))
+    truth = np.array([speaker for speaker, _ in setup.speakers.tests])
+    tested = np.random.default_rng(setup.seed).permutation(np.unique(truth))
     teachers = tested[: len(tested) // 2]
-    evidence, truth = _evidence_at_knots(setup, part_of(progress, 0, 0.9))
+    evidence = _evidence_at_knots(setup, part_of(progress, 0, 0.9))
     teaching = np.isin(truth, teachers)
     heights = learn_heights(
         np.concatenate(evidence[teaching]), np.repeat(truth[teaching], len(GAINS)), part_of(progress, 0.9, 1)
@@ -32,43 +35,25 @@ def run(setup: Setup, progress: Progress) -> Findings:
     curves = {"unweighted": UNWEIGHTED, "ramp": ramp, "learnt": learnt}
     at_knots = np.stack([curve(KNOTS_DB) for curve in curves.values()])
     held_out = zip(evidence[~teaching], truth[~teaching], strict=True)
-    outcomes = np.array(
-        [wins(at_knots @ clip, speaker) for clip, speaker in held_out]
-    )  # (clips, gains, curves)
-    accuracy = [list(map(percent, row)) for row in outcomes.mean(axis=0)]
-    plain, ramped, fitted = outcomes.mean(axis=1).T
+    outcomes = np.array([wins(at_knots @ clip, who) for clip, who in held_out])  # (clips, gains, curves)
+    accuracy, (plain, ramped, fitted) = percent(outcomes.mean(axis=0)), outcomes.mean(axis=1).T
 
-    paper = reference("the paper's ramp", KNOTS_DB, ramp(KNOTS_DB))
+    found, paper = {"learnt": (KNOTS_DB, heights)}, reference("the paper's ramp", KNOTS_DB, ramp(KNOTS_DB))
     lines = {name: (GAINS, row) for name, row in zip(curves, np.transpose(accuracy), strict=True)}
+    rows = [(gain, *row) for gain, row in zip(GAINS, accuracy, strict=True)]
+    knots = np.column_stack([KNOTS_DB, learnt.heights]).tolist()
     return Findings(
         headlines=[
-            Headline(
-                f"{percent(gained.mean()):+.1f} ± {percent(margin_of_error(gained)):.1f}",
-                f"points over {rival}",
-            )
-            for rival, gained in (("no weighting", fitted - plain), ("the paper's ramp", fitted - ramped))
+            Headline(f"{100 * gain.mean():+.1f} ± {100 * margin_of_error(gain):.1f}", f"points over {rival}")
+            for rival, gain in (("no weighting", fitted - plain), ("the paper's ramp", fitted - ramped))
         ],
         charts=[
-            graph(
-                "The learnt curve",
-                Axis("Frame SNR (dB)"),
-                Axis("Weight"),
-                {"learnt": (KNOTS_DB, heights)},
-                paper,
-            ),
+            graph("The learnt curve", Axis("Frame SNR (dB)"), Axis("Weight"), found, paper),
             graph("Accuracy on the other speakers", GAIN_AXIS, Axis("Identified (%)"), lines),
         ],
-        results=Table(
-            "Clips of the other speakers identified (%)",
-            ("gain", *curves),
-            [(gain, *row) for gain, row in zip(GAINS, accuracy, strict=True)],
-        ),
-        more_tables=[
-            Table(
-                "The learnt curve",
-                ("snr_db", "weight"),
-                list(zip(KNOTS_DB.tolist(), learnt.heights, strict=True)),
-            )
+        tables=[
+            Table("Clips of the other speakers identified (%)", ("gain", *curves), rows),
+            Table("The learnt curve", ("snr_db", "weight"), knots),
         ],
         method=f"The curve is learnt on the clips of {len(teachers)} of the {len(tested)} speakers, drawn at "
         "random. Every figure is for the clips of the others, with everybody as a candidate. "
@@ -104,22 +89,16 @@ def _curve(heights: Array) -> Weighting:
     return Weighting(Shape.LEARNT, float(KNOTS_DB[0]), float(KNOTS_DB[-1]), tuple(heights.tolist()))
 
 
-def _evidence_at_knots(setup: Setup, progress: Progress) -> tuple[Array, NDArray[np.intp]]:
-    """Evidence (clips, gains, K, S), and each clip's speaker.
+def _evidence_at_knots(setup: Setup, progress: Progress) -> Array:
+    """Evidence (clips, gains, K, S).
 
     Each frame's evidence is shared between the two nearest knots. Any curve's scores are then its
     heights times this, so no frame is scored twice.
     """
-    recognizer = setup.enrolled(part_of(progress, 0, 0.15))
     tents = [_curve(heights) for heights in np.eye(len(KNOTS_DB))]
-    evidence, truth = [], []
-    for speaker, heard in setup.in_noise(GAINS, part_of(progress, 0.15, 1)):
-        shares = [np.stack([tent(frames.snr_db) for tent in tents]) for frames in heard]
-        evidence.append(
-            [
-                share @ recognizer.evidence(frames, UNWEIGHTED)
-                for share, frames in zip(shares, heard, strict=True)
-            ]
-        )
-        truth.append(speaker)
-    return np.array(evidence), np.array(truth)
+
+    def at_knots(recognizer: Recognizer, frames: Frames) -> Array:
+        return np.stack([tent(frames.snr_db) for tent in tents]) @ recognizer.evidence(frames, UNWEIGHTED)
+
+    clips = setup.in_noise(GAINS, progress)
+    return np.array([[at_knots(recognizer, frames) for frames in heard] for recognizer, _, heard in clips])

@@ -2,28 +2,24 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import replace
 from functools import partial
-from typing import cast
+from itertools import chain
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from spkid_gui.charts.chart import Axis, Chart
+from spkid_gui.charts.chart import Axis
 from spkid_gui.dsp.units import Array, Audio
-from spkid_gui.lab.findings import Findings, Headline, Table, graph
-from spkid_gui.lab.statistics import percent
-from spkid_gui.lab.trials import Setup, wins
+from spkid_gui.lab.report import Findings, Headline, Table, graph
+from spkid_gui.lab.statistics import percent, wins
+from spkid_gui.lab.trials import Setup
 from spkid_gui.methods.robust_pca import OUTLIER_SPREAD, RobustPca, corrupted
 from spkid_gui.progress import Progress, part_of, tracked
+from spkid_gui.recipes import rpca_gmm
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.published import GmmScorer, utterance_features
-from spkid_gui.recipes.rpca_gmm import (
-    PRUNE_BELOW,
-    RpcaGmmEncoder,
-    SpeakerTrainer,
-    diagonal_mixture,
-    principal_axes,
-)
+from spkid_gui.recipes.rpca_gmm import PRUNE_BELOW, RpcaGmmEncoder, SpeakerTrainer, principal_axes
 
 OUTLIER_PERCENTS = 0, 3, 5
 PAPERS_TABLE = Table(
@@ -41,8 +37,7 @@ def _no_projection(features: Array) -> RobustPca:
     return replace(principal_axes(features, robust=False), axes=np.eye(features.shape[1], dtype=np.float32))
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(NamedTuple):
     name: str
     fit_axes: Callable[[Array], RobustPca]
     prune_below: float
@@ -59,8 +54,7 @@ METHODS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Material:
+class Material(NamedTuple):
     """The features of the background, of each speaker's enrolment, and of each test clip."""
 
     background: Array
@@ -69,13 +63,10 @@ class Material:
 
     def with_outliers(self, share: float, seed: int) -> "Material":
         spoil = partial(corrupted, share=share, rng=np.random.default_rng(seed))
-        return Material(
-            spoil(self.background), list(map(spoil, self.enrolment)), list(map(spoil, self.tests))
-        )
+        return Material(spoil(self.background), [*map(spoil, self.enrolment)], [*map(spoil, self.tests)])
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     method: str
     outlier_percent: int
     accuracy: float
@@ -88,45 +79,35 @@ class Result:
 
 def run(setup: Setup, progress: Progress) -> Findings:
     clean = _material(setup, part_of(progress, 0, 0.2))
-    outcomes: dict[Method, list[Result]] = {method: [] for method in METHODS}
+    outcomes: dict[str, list[Result]] = {method.name: [] for method in METHODS}
     stages = np.linspace(0.2, 1, len(METHODS) * len(OUTLIER_PERCENTS) + 1).tolist()
     for share in OUTLIER_PERCENTS:
         spoilt = clean.with_outliers(share / 100, setup.seed)
         for method in METHODS:
             stage = part_of(progress, stages.pop(0), stages[0])
-            outcomes[method].append(_measure(setup, method, share, clean, spoilt, stage))
+            outcomes[method.name].append(_measure(setup, method, share, clean, spoilt, stage))
 
-    def chart(title: str, figure: Callable[[Result], float]) -> Chart:
-        lines = {method.name: (OUTLIER_PERCENTS, list(map(figure, row))) for method, row in outcomes.items()}
-        shares = Axis("Outliers (%)", ticks={share: str(share) for share in OUTLIER_PERCENTS})
-        return graph(title, shares, Axis("Identified (%)"), lines)
+    def lines(figure: str) -> dict[str, tuple[Sequence[int], list[float]]]:
+        return {name: (OUTLIER_PERCENTS, [getattr(x, figure) for x in row]) for name, row in outcomes.items()}
 
-    fixed, robust = outcomes[FIXED], outcomes[ROBUST]
-    time_ratio = sum(each.training_seconds for each in robust) / max(
-        sum(each.training_seconds for each in fixed), 1e-3
-    )
+    fixed, robust = outcomes[FIXED.name], outcomes[ROBUST.name]
+    fixed_seconds, robust_seconds = (sum(each.training_seconds for each in row) for row in (fixed, robust))
+    axes = Axis("Outliers (%)", ticks={n: str(n) for n in OUTLIER_PERCENTS}), Axis("Identified (%)")
+    title = "Accuracy (%), a speaker's mean size, and the time to train them all"
     return Findings(
         headlines=[
             *(
-                Headline(
-                    f"{ours.accuracy - plain.accuracy:+.1f} points",
-                    f"robust PCA, {ours.outlier_percent}% outliers",
-                )
-                for plain, ours in zip(fixed, robust, strict=True)
+                Headline(f"{ours.accuracy - plain.accuracy:+.1f} points", f"robust PCA, {share}% outliers")
+                for share, plain, ours in zip(OUTLIER_PERCENTS, fixed, robust, strict=True)
             ),
-            Headline(f"{time_ratio:.0%}", "of the fixed GMM's time"),
+            Headline(f"{robust_seconds / max(fixed_seconds, 1e-3):.0%}", "of the fixed GMM's time"),
             Headline(f"{robust[0].parameters / fixed[0].parameters:.0%}", "of its parameters"),
         ],
         charts=[
-            chart("Outliers in background and enrolment", lambda outcome: outcome.accuracy),
-            chart("Outliers in the test clips too", lambda outcome: outcome.accuracy_corrupted_tests),
+            graph("Outliers in background and enrolment", *axes, lines("accuracy")),
+            graph("Outliers in the test clips too", *axes, lines("accuracy_corrupted_tests")),
         ],
-        results=Table(
-            "Accuracy (%), a speaker's mean size, and the time to train them all",
-            [field.name for field in fields(Result)],
-            [astuple(outcome) for row in outcomes.values() for outcome in row],
-        ),
-        more_tables=[PAPERS_TABLE],
+        tables=[Table(title, Result._fields, [*chain(*outcomes.values())]), PAPERS_TABLE],
         method="The headline figures set robust PCA against the fixed GMM. An outlier is a frame whose "
         f"features get Gaussian noise of {OUTLIER_SPREAD:g} standard deviations. The background and the "
         "enrolment are corrupted, and every model is fitted again. Classical PCA, our own control, is "
@@ -144,11 +125,8 @@ def _material(setup: Setup, progress: Progress) -> Material:
     takes = tracked(list(speakers.recordings.values()), part_of(progress, 0, 0.4), "Analysing")
     enrolment = [features(*each) for each in takes]
     clips = tracked(speakers.tests, part_of(progress, 0.4, 1), "Analysing")
-    return Material(
-        cast(RpcaGmmEncoder, recipe.encoders["gmm"]).background_sample,
-        enrolment,
-        [features(clip) for _, clip in clips],
-    )
+    background = cast(RpcaGmmEncoder, recipe.encoders["gmm"]).background_sample
+    return Material(background, enrolment, [features(clip) for _, clip in clips])
 
 
 def _measure(
@@ -162,7 +140,7 @@ def _measure(
     voices = [trainer.model(features, method.prune_below) for features in enrolment]
     seconds = time.thread_time() - began
 
-    bank, outcomes = GmmScorer(voices, diagonal_mixture), []
+    bank, outcomes = GmmScorer(voices, rpca_gmm.diagonal_mixture), []
     for clip, (speaker, _) in enumerate(tracked(setup.speakers.tests, part_of(progress, 0.4, 1), activity)):
         intact, changed = clean.tests[clip], spoilt.tests[clip]
         terms = bank.log_likelihoods(pca.project(intact))
@@ -171,7 +149,7 @@ def _measure(
         terms[rows] = bank.log_likelihoods(pca.project(changed[rows]))
         outcomes.append(wins(np.stack([total, terms.sum(axis=0)]), speaker))
 
-    accuracy, with_spoilt_tests = map(percent, np.mean(outcomes, axis=0))
+    accuracy, with_spoilt_tests = percent(np.mean(outcomes, axis=0))
     mixtures = float(np.mean([voice.kept.sum() for voice in voices]))
     size = round(mixtures, 2), round(mixtures * (1 + 2 * pca.dimensions), 1)
     return Result(method.name, share, accuracy, with_spoilt_tests, pca.dimensions, *size, round(seconds, 3))

@@ -58,9 +58,7 @@ class ModelsPage(Page):
         advice = "Each speaker's model appears here, with how alike the voices are."
         self._voices = QStackedLayout()
         self._voices.addWidget(boxed(below))
-        self._voices.addWidget(
-            Card((EmptyState("boxes", "Nobody is enrolled yet", advice, enrol), 1), margin=0)
-        )
+        self._voices.addWidget(Card((EmptyState("boxes", "Nobody is enrolled yet", advice, enrol), 1)))
         add(self.tools, self._picker, RecipeChoice(context.bridge))
         add(self.body, (above, 1), (self._voices, 1), self.progress)
 
@@ -154,8 +152,7 @@ class _Panel(Card):
             label.setToolTip(tooltip_text(chart.explanation))
 
     def _fill_export_menu(self, menu: Menu) -> None:
-        if chart := self.plot.chart:
-            write = partial(save_picture, ChartGrid([[chart]]))
-            for suffix in PICTURE_FORMATS:
-                save = partial(save_as, self, self._context, self._name, suffix, write)
-                menu.add(f"Export as {suffix.upper()}…", save, "image")
+        write = partial(save_picture, ChartGrid([[self.plot.chart]]))
+        for suffix in PICTURE_FORMATS:
+            save = partial(save_as, self, self._context, self._name, suffix, write)
+            menu.add(f"Export as {suffix.upper()}…", save, "image")

@@ -150,6 +150,5 @@ class _Waveform(ChartView):
         self.show_chart(Chart("Waveform", x, y, [band]))
 
     def move_cursor(self, seconds: float | None) -> None:
-        if chart := self.chart:
-            cursor = [] if seconds is None else [Rule(seconds, vertical=True, ink="text")]
-            self.show_chart(replace(chart, marks=[chart.marks[0], *cursor]))
+        cursor = [] if seconds is None else [Rule(seconds, vertical=True, ink="text")]
+        self.show_chart(replace(self.chart, marks=[*self.chart.marks[:1], *cursor]))

@@ -1,4 +1,5 @@
 import csv
+import threading
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.engine.core import Core
+from spkid_gui.inspection.inspector import Inspector
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.storage.library import Library
 from tests import toy_recipe
@@ -167,12 +169,16 @@ def test_the_playhead_moves_through_a_real_output(qtbot, virtual_microphone, pag
     assert not page.context.notices.shown
 
 
-@pytest.mark.parametrize("milliseconds", [0, 60, 400])
-def test_the_window_closes_cleanly_while_the_pages_are_being_built(qtbot, window, demo, milliseconds):
+def test_the_window_closes_cleanly_in_the_middle_of_an_inspection(qtbot, window, demo, monkeypatch):
+    started, closing, inspect = threading.Event(), threading.Event(), Inspector.inspect
+    monkeypatch.setattr(
+        Inspector, "inspect", lambda *given: (started.set(), closing.wait(), inspect(*given))[-1]
+    )
     window.context.inspect(read_audio(demo.conversation), "talk")
-    window.show_page("models")
-    qtbot.wait(milliseconds)
+    qtbot.waitUntil(started.is_set, timeout=PATIENCE)
+    closing.set()
     assert window.close()
+    assert window.show_page("inspector").session.inspection is None
 
 
 def test_the_tracks_zoom_together_and_read_out_the_cursor(qtbot, page):

@@ -1,17 +1,21 @@
 import shutil
-from itertools import product
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableView
 
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.methods.snr_weighting import Shape, Weighting
-from spkid_gui.ui.pages.inspector.weighting_editor import WeightingEditor
-from spkid_gui.ui.pages.lab import controls, report_view
+from spkid_gui.ui.pages.inspector.decision_panel import WeightingEditor
+from spkid_gui.ui.pages.lab import page as lab_page
+from spkid_gui.ui.pages.lab import report_view
 from spkid_gui.ui.widgets.chart_view import ChartView
-from tests.ui.driving import PATIENCE, button, click, drop_files, pixel, settle, wait_for_words, words
+from tests import toy_recipe
+from tests.ui.driving import PATIENCE, button, choose, click, drop_files, pixel, settle, wait_for_words, words
 
 
 @pytest.fixture
@@ -30,9 +34,9 @@ def run(qtbot, page, name):
 
 def is_drawn_on(view):
     """Whether it has a pixel of some strong colour: its axes and its text are grey."""
-    image = view.grab().toImage()
-    places = product(range(0, image.width(), 2), range(0, image.height(), 2))
-    return any(image.pixelColor(x, y).saturation() > 150 for x, y in places)
+    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4)[:, :3]
+    return (np.ptp(pixels, axis=1) > 0.6 * pixels.max(axis=1)).any()
 
 
 @pytest.mark.parametrize("name", ["outliers", "noise-sweep", "sdr", "evaluate"])
@@ -104,9 +108,21 @@ def test_a_dropped_folder_is_run_and_saving_twice_keeps_both(
 
 
 def test_an_empty_library_gets_a_message_and_a_dismissed_dialog_changes_nothing(qtbot, page, monkeypatch):
-    monkeypatch.setattr(controls, "pick_folder", lambda *_: None)
+    monkeypatch.setattr(lab_page, "pick_folder", lambda *_: None)
     for _ in range(2):  # to the library, then to "Choose a folder…"
         QTest.keyClick(page.controls.voices, Qt.Key.Key_Down)
     assert page.controls.voices.value == "library"
     click(page, "Run")
     wait_for_words(qtbot, page, "needs two enrolled speakers")
+
+
+def test_a_new_recipe_is_offered_once_it_is_installed(qtbot, page, monkeypatch):
+    toy_recipe.register(monkeypatch)
+    with monkeypatch.context() as patch:
+        patch.setattr(toy_recipe, "DEFINITION", replace(toy_recipe.DEFINITION, why_missing=lambda: "Add it."))
+        click(page, "Noise sweep")
+        assert page.controls.recipe.findText("toy") < 0
+    click(page, "Evaluate")
+    choose(page.controls.recipe, "toy")
+    click(page, "Run")
+    wait_for_words(qtbot, page, "Recipe toy")

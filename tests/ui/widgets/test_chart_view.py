@@ -42,6 +42,7 @@ def test_limits_move_by_keyboard_and_never_cross_or_leave_their_bounds(view):
     view.show_chart(chart(Limits(4, 5, (0, 7))))
     moves = []
     view.limits_changed.connect(lambda *limits: moves.append(limits))
+    view.limits_changed.connect(lambda *limits: view.show_chart(chart(Limits(*limits, (0, 7)))))
     for modifier in 2 * [Qt.KeyboardModifier.NoModifier] + 2 * [Qt.KeyboardModifier.ShiftModifier]:
         QTest.keyClick(view, Qt.Key.Key_Up, modifier | Qt.KeyboardModifier.KeypadModifier)
     assert moves == [(5, 5), (6, 6), (6, 7), (6, 7)]

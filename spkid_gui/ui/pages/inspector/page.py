@@ -5,25 +5,22 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout
 
-from spkid_gui.charts.export import PICTURE_FORMATS, save_picture
-from spkid_gui.dsp.units import Audio
+from spkid_gui.charts.export import PICTURE_FORMATS, save_picture, write_file
 from spkid_gui.engine import events
 from spkid_gui.formats import clock, duration
 from spkid_gui.inspection.decision_charts import decision_figure
 from spkid_gui.inspection.inspector import Inspection, Trial
-from spkid_gui.inspection.summary import save_frames_csv
+from spkid_gui.inspection.summary import frames_csv
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.base import Page
-from spkid_gui.ui.pages.inspector.noise_bar import NoiseBar
-from spkid_gui.ui.pages.inspector.rankings import Rankings
+from spkid_gui.ui.pages.inspector.decision_panel import Rankings, WeightingEditor
 from spkid_gui.ui.pages.inspector.session import Session
 from spkid_gui.ui.pages.inspector.sources import Sources
+from spkid_gui.ui.pages.inspector.toolbars import NoiseBar, Transport
 from spkid_gui.ui.pages.inspector.track_view import TrackView
-from spkid_gui.ui.pages.inspector.transport import Transport
-from spkid_gui.ui.pages.inspector.weighting_editor import WeightingEditor
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.controls import Button, Choice, Menu, attach_menu
 from spkid_gui.ui.widgets.engine_controls import RecipeChoice
@@ -41,32 +38,31 @@ _EXAMPLE_ADVICE = " Now drag the noise slider, or the curve."
 class InspectorPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Inspector", _PURPOSE)
-        self.session, self.sources = Session(context.bridge, self), Sources(self, context)
+        bridge = context.bridge
+        self.session = session = Session(bridge, self)
+        self.sources = Sources(self, context, session)
+        self.open_audio, self.open_heard = self.sources.open_audio, self.sources.open_heard
         self._listed: Recognizer | None = None
+
+        self.noise_bar, self.tracks = NoiseBar(bridge), TrackView()
+        self.transport = Transport(bridge, self.tracks.axis)
+        self.rankings, self.editor = Rankings(), WeightingEditor()
+        frames = Card(self.transport, (self.tracks, 1), margin=12, spacing=4)
+        side = scrolling(column(self.rankings, (self.editor, 1), spacing=10))
+        side.setFixedWidth(_SIDE_WIDTH)
         self._stack = QStackedLayout()
         self._stack.addWidget(Card((self._empty_state(), 1)))
+        self._stack.addWidget(
+            boxed(row((column(self.noise_bar, (frames, 1), spacing=10), 1), side, spacing=10))
+        )
         add(self.body, self.sources.progress, (self._stack, 1))
-
-        self.sources.opened.connect(self.session.open)
-        self.sources.example_opened.connect(self.session.open_example)
-        self.sources.turned.connect(lambda clip: self.session.change(clip=clip))
-        self.session.example_outdated.connect(self.sources.open_example)
-        accept_drops(self, "Drop to inspect", self.sources.open_files)
-        self.bind("Ctrl+O", self.sources.choose_file)
-        self._build()
+        self._add_tools()
+        self._connect()
 
     @property
     def showing(self) -> bool:
         """Whether an inspection is on show, rather than the empty state."""
         return self._stack.currentIndex() > 0
-
-    def open_audio(self, audio: Audio, title: str, speaker: str | None = None) -> None:
-        """Inspect `audio`, in which `speaker` truly speaks if that is known."""
-        self.sources.open_audio(audio, title, speaker)
-
-    def open_heard(self, start: float, end: float, title: str) -> None:
-        """Inspect what was listened to between two live times."""
-        self.sources.open_heard(start, end, title)
 
     def take_focus(self) -> None:
         (self.tracks if self.showing else self).setFocus()
@@ -82,22 +78,6 @@ class InspectorPage(Page):
             Button("A take…", "user", on_click=self.sources.choose_take),
             Button("Last half minute heard", "history", on_click=self.sources.open_heard),
         )
-
-    def _build(self) -> None:
-        """All that is behind the empty state."""
-        bridge, frames, side = self.context.bridge, Card(margin=12, spacing=4), column(spacing=10)
-        self.noise_bar = NoiseBar(bridge)
-        side_area = scrolling(side)
-        side_area.setFixedWidth(_SIDE_WIDTH)
-        main = column(self.noise_bar, (frames, 1), spacing=10)
-        self._stack.addWidget(boxed(row((main, 1), side_area, spacing=10)))
-        self.tracks = TrackView()
-        self.transport = Transport(bridge, self.tracks.axis)
-        add(frames.body, self.transport, (self.tracks, 1))
-        self.rankings, self.editor = Rankings(), WeightingEditor()
-        add(side, self.rankings, (self.editor, 1))
-        self._add_tools()
-        self._connect()
 
     def _add_tools(self) -> None:
         self.true_speaker = Choice("True speaker", characters=11)
@@ -123,7 +103,9 @@ class InspectorPage(Page):
         self.editor.reset.clicked.connect(self._reset_weighting)
         self.editor.adopt.clicked.connect(self._adopt_weighting)
         self.tracks.rows["snr"].plot.limits_changed.connect(self.editor.set_limits)
-        for keys, action in {"Space": self.transport.play.toggle_playing, **self.tracks.axis.keys}.items():
+        accept_drops(self, "Drop to inspect", self.sources.open_files)
+        own_keys = {"Space": self.transport.play.toggle_playing, "Ctrl+O": self.sources.choose_file}
+        for keys, action in (own_keys | self.tracks.axis.keys).items():
             self.bind(keys, action)
         self.context.bridge.on(events.Configured, self, self._on_settings)
 
@@ -138,10 +120,7 @@ class InspectorPage(Page):
 
     def _adopt_weighting(self) -> None:
         if trial := self.session.trial:
-            bridge, before = self.context.bridge, self.context.bridge.settings.weighting
-            bridge.configure(weighting=trial.weighting)
-            undo = partial(bridge.configure, weighting=before)
-            self.context.notices.post("Every page now uses this curve.", "good", undo=undo)
+            self.context.use_weighting(trial.weighting, trial.recognizer.recipe.name)
 
     def _show_trial(self, trial: Trial) -> None:
         self.noise_bar.show_noise(trial.noise)
@@ -209,5 +188,5 @@ class InspectorPage(Page):
                 action = partial(save, f"{stem}-{name}", suffix, partial(save_picture, figure))
                 menu.add(f"{text} as {suffix.upper()}…", action, "image")
             menu.addSeparator()
-        table = partial(save_frames_csv, inspection)
-        menu.add("Frames as CSV…", partial(save, f"{stem}-frames", "csv", table), "file-text")
+        table = f"{stem}-frames", "csv", lambda path: write_file(path, frames_csv(inspection).encode())
+        menu.add("Frames as CSV…", partial(save, *table), "file-text")

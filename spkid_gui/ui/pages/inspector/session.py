@@ -50,13 +50,9 @@ class Session(QObject):
         carried = earlier and earlier.recognizer.recipe.key == everybody.recipe.key and earlier.weighting
         self._example = None
         self._owner = trial.true_speaker if trial.true_speaker in everybody.voices else None
+        weighting, caution = carried or self.live_weighting(everybody), self._bridge.settings.caution
         self._set(
-            replace(
-                trial,
-                recognizer=self._bridge.library.candidates(everybody, self._bridge.settings.group),
-                weighting=carried or self.live_weighting(everybody),
-                caution=self._bridge.settings.caution,
-            )
+            replace(trial, recognizer=self._candidates(everybody), weighting=weighting, caution=caution)
         )
 
     def open_example(self, trial: Trial) -> None:
@@ -70,6 +66,9 @@ class Session(QObject):
 
     def live_weighting(self, recognizer: Recognizer) -> Weighting:
         return self._bridge.settings.weighting or recognizer.recipe.default_weighting
+
+    def _candidates(self, everybody: Recognizer) -> Recognizer:
+        return self._bridge.library.candidates(everybody, self._bridge.settings.group)
 
     def _set(self, trial: Trial) -> None:
         if trial.true_speaker not in trial.recognizer.voices:
@@ -112,10 +111,7 @@ class Session(QObject):
         new_recipe = everybody.recipe.key != trial.recognizer.recipe.key
         if not self.in_example:
             weighting = self.live_weighting(everybody) if new_recipe else trial.weighting
-            self.change(
-                recognizer=self._bridge.library.candidates(everybody, self._bridge.settings.group),
-                weighting=weighting,
-            )
+            self.change(recognizer=self._candidates(everybody), weighting=weighting)
         elif new_recipe:
             self.example_outdated.emit()
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.audio.files import AudioFile
@@ -12,14 +11,13 @@ from spkid_gui.corpus.recordings import open_recording
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine.jobs import Job
 from spkid_gui.formats import duration
-from spkid_gui.inspection.analysis import Noise
-from spkid_gui.inspection.clip import Clip, cut_clip, read_clip
-from spkid_gui.inspection.example import example
-from spkid_gui.inspection.inspector import Trial
+from spkid_gui.inspection.analysis import Clip, Noise, cut_clip, read_clip
+from spkid_gui.inspection.inspector import Trial, example
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Take
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context
+from spkid_gui.ui.pages.inspector.session import Session
 from spkid_gui.ui.widgets.controls import Choice, Menu
 from spkid_gui.ui.widgets.dialogs import Dialog
 from spkid_gui.ui.widgets.engine_controls import JobProgress
@@ -31,20 +29,13 @@ Reader = Callable[[Workspace, float, Progress], Clip]
 """Gives the part of a recording that starts at a time."""
 
 
-class Sources(QObject):
-    opened = Signal(object)
-    """A `Trial`, with everybody enrolled as its candidates."""
-    turned = Signal(object)
-    """Another `Clip` of the recording that is open."""
-    example_opened = Signal(object)
-    """A `Trial`, with the demo voices as its candidates."""
-
-    def __init__(self, page: QWidget, context: Context) -> None:
-        super().__init__(page)
+class Sources:
+    def __init__(self, page: QWidget, context: Context, session: Session) -> None:
         self.progress = JobProgress(context.bridge)
-        self._page, self._context = page, context
+        self._page, self._context, self._session = page, context, session
         self._reader: Reader | None = None
         self._file: AudioFile | None = None
+        session.example_outdated.connect(self.open_example)
 
     def fill_menu(self, menu: Menu) -> None:
         menu.add("A file…", self.choose_file, "folder-open")
@@ -66,6 +57,7 @@ class Sources(QObject):
     def open_audio(
         self, audio: Audio, title: str, speaker: str | None = None, noise: Noise | None = None
     ) -> None:
+        """`speaker` is who truly speaks, if that is known."""
         self._open(lambda _, start, progress: cut_clip(audio, title, start), speaker, noise)
 
     def choose_take(self) -> None:
@@ -77,7 +69,7 @@ class Sources(QObject):
     def open_heard(
         self, start: float | None = None, end: float | None = None, title: str = "Heard live"
     ) -> None:
-        """Noise that Live added is left out and added again here, so that it is never taught."""
+        """Between two live times. Noise that Live added is added afresh here, so that it is never taught."""
         bridge = self._context.bridge
 
         def open_audio(audio: Audio) -> None:
@@ -93,7 +85,7 @@ class Sources(QObject):
         self.progress.run(
             "Preparing an example",
             lambda workspace, progress: example(workspace.recipe, progress),
-            self.example_opened.emit,
+            self._session.open_example,
         )
 
     def turn_to(self, start: float) -> None:
@@ -101,7 +93,7 @@ class Sources(QObject):
             self.progress.run("Reading", lambda space, progress: reader(space, start, progress), self._turned)
 
     def _turned(self, clip: Clip) -> None:
-        self.turned.emit(clip)
+        self._session.change(clip=clip)
         if self._file:
             self._context.notices.report_reading(self._file)
 
@@ -124,7 +116,7 @@ class Sources(QObject):
 
         def opened(trial: Trial) -> None:
             self._reader, self._file = reader, file
-            self.opened.emit(trial)
+            self._session.open(trial)
             if file:
                 self._context.notices.report_reading(file)
                 self._context.notices.offer_tracks(file, partial(self.open_files, [Path(file.path)]))

@@ -1,6 +1,5 @@
 """The tracks on one time axis, with the mouse and keys that point and select."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
@@ -8,7 +7,14 @@ from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPa
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.inspection.inspector import Inspection
-from spkid_gui.inspection.tracks import TRACK_NAMES, Reading, Track, sound_tracks, speaker_tracks
+from spkid_gui.inspection.tracks import (
+    SPEAKER_TRACKS,
+    TRACK_NAMES,
+    Reading,
+    Track,
+    sound_tracks,
+    speaker_tracks,
+)
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.ui.theme import Ink, font, theme
 from spkid_gui.ui.widgets.chart_view import AXIS_WIDTH, ChartView
@@ -52,13 +58,13 @@ class TrackView(TimeView):
         if earlier is None or earlier.analysis.clip is not clip:
             self.axis.reset((clip.start, clip.end))
         else:
-            self._draw()
+            self._draw(sound=earlier.analysis is not inspection.analysis)
 
     def show_weighting(self, weighting: Weighting) -> None:
         """The weights are cheap, so they follow a drag at once while the scores are on their way."""
-        self._weighting = weighting
-        if self._inspection:
-            self._show(sound_tracks(self._inspection.analysis, weighting, self.axis.view))
+        if weighting != self._weighting:
+            self._weighting = weighting
+            self._draw(speakers=False)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """The cursor is the sign that the keyboard has come here."""
@@ -84,11 +90,15 @@ class TrackView(TimeView):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Takes the mouse from the charts, unless it is on one of the SNR limits."""
-        if not isinstance(event, QMouseEvent) or (
-            self._pressed_at is None and self.rows["snr"].plot.on_handle
+        if not isinstance(event, QMouseEvent):
+            return False
+        x, time, snr = event.globalPosition().x(), self.time_under(event), self.rows["snr"].plot
+        if (
+            self._pressed_at is None
+            and watched is snr.viewport()
+            and snr.limit_at(event.position()) is not None
         ):
             return False
-        x, time = event.globalPosition().x(), self.time_under(event)
         match event.type():
             case QEvent.Type.MouseButtonPress if event.button() == Qt.MouseButton.LeftButton:
                 self._pressed_at, self._anchor = x, time
@@ -115,20 +125,18 @@ class TrackView(TimeView):
         if beyond := min(time - axis.view[0], 0) + max(time - axis.view[1], 0):
             axis.pan(beyond)
 
-    def _draw(self) -> None:
-        if inspection := self._inspection:
-            tracks = sound_tracks(inspection.analysis, self._weighting, self.axis.view)
+    def _draw(self, *, sound: bool = True, speakers: bool = True) -> None:
+        if (inspection := self._inspection) is None:
+            return
+        tracks: dict[str, Track | None] = {}
+        if sound:
+            tracks |= sound_tracks(inspection.analysis, self._weighting, self.axis.view)
+        if speakers:
+            tracks |= dict.fromkeys(SPEAKER_TRACKS)
             tracks |= speaker_tracks(inspection, inspection.inks(theme().speaker_ink), self.axis.view)
-            for name, track_row in self.rows.items():
-                track_row.setVisible(name in tracks)
-                if name not in tracks:
-                    track_row.track = None
-            self._show(tracks)
-
-    def _show(self, tracks: Mapping[str, Track]) -> None:
         for name, track in tracks.items():
             self.rows[name].show_track(track)
-            self.body.setStretchFactor(self.rows[name], round(100 * track.chart.height))
+            self.body.setStretchFactor(self.rows[name], round(100 * track.chart.height) if track else 0)
         self._read_out()
 
     def _read_out(self) -> None:
@@ -149,8 +157,12 @@ class _TrackRow(QWidget):
         self.plot.setMinimumHeight(24)
         self.setLayout(column(Divider(), (row(self.header, (self.plot, 1), spacing=0), 1), spacing=0))
 
-    def show_track(self, track: Track) -> None:
-        self.track, chart = track, track.chart
+    def show_track(self, track: Track | None) -> None:
+        self.track = track
+        self.setVisible(track is not None)
+        if track is None:
+            return
+        chart = track.chart
         y = chart.y if chart.height > 1 else replace(chart.y, ticks={})  # too low to hold numbers
         self.plot.show_chart(replace(chart, x=replace(chart.x, shown=False), y=y))
         self.header.setToolTip(tooltip_text(chart.explanation))
@@ -182,9 +194,8 @@ class _Header(QWidget):
                     _write(painter, upper, name, strong=True)
                     _write(painter, upper.translated(0, _LINE), detail, dot=ink)
                     continue
-                width = metrics.horizontalAdvance(
-                    detail
-                )  # a value always shows; a hint gives way to the name
+                width = metrics.horizontalAdvance(detail)
+                # A value always shows; a hint gives way to the name.
                 if width < 40 or width + metrics.horizontalAdvance(name) + 14 < area.width():
                     _write(painter, area.adjusted(area.width() - width, 0, 0, 0), detail)
                     area.adjust(0, 0, -width - 2, 0)

@@ -11,10 +11,8 @@ from shiboken6 import isValid
 from spkid_gui.charts.chart import Cells, Chart
 from spkid_gui.engine import events
 from spkid_gui.formats import counted
-from spkid_gui.lab.catalogue import Report
-from spkid_gui.lab.findings import Table
-from spkid_gui.lab.report_files import free_folder, write_report
-from spkid_gui.methods.snr_weighting import Shape, Weighting
+from spkid_gui.lab.report import Report, Table, free_folder, write_report
+from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
 from spkid_gui.ui.widgets.controls import Button
@@ -33,7 +31,7 @@ class ReportView(QWidget):
     def __init__(self, context: Context, report: Report) -> None:
         super().__init__()
         self._context, self._report, self._saved = context, report, Path()
-        findings = report.findings
+        findings, self._apply = report.findings, partial(context.use_weighting, tried_with=report.recipe)
         self._open = Button("Open report", "external-link", "quiet", on_click=self._open_saved)
         self._open.hide()
         actions = [self._open, Button("Save report…", "download", on_click=self._save)]
@@ -70,16 +68,6 @@ class ReportView(QWidget):
         card.setFixedHeight(_CHART_HEIGHT)
         return card
 
-    def _apply(self, weighting: Weighting) -> None:
-        bridge, before = self._context.bridge, self._context.bridge.settings.weighting
-        bridge.configure(weighting=weighting)
-        ramp = f"a ramp from {weighting.lower_db:g} to {weighting.upper_db:g} dB"
-        curve = "the learnt curve" if weighting.shape is Shape.LEARNT else ramp
-        text = f"Live and the Inspector now use {curve}."
-        if bridge.settings.recipe != self._report.recipe:
-            text += f" It was measured with {self._report.recipe}, and they run {bridge.settings.recipe}."
-        self._context.notices.post(text, "good", undo=lambda: bridge.configure(weighting=before))
-
     def _save(self) -> None:
         if parent := pick_folder(self, "Choose where to put the report's folder"):
             report = self._report
@@ -112,10 +100,8 @@ def _table_view(table: Table) -> QTableWidget:
     view.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     view.horizontalHeader().setStretchLastSection(True)
-    for place, cells in enumerate(zip(table.headings, *table.rows[:_MOST_ROWS_SHOWN], strict=True)):
-        view.setColumnWidth(
-            place, 28 + min(240, max(view.fontMetrics().horizontalAdvance(str(cell)) for cell in cells))
-        )
+    view.horizontalHeader().setMaximumSectionSize(268)
+    view.resizeColumnsToContents()
     view.setFixedHeight(_ROW_HEIGHT * (min(len(table.rows), _MOST_ROWS_SHOWN) + 1) + 16)
     return view
 
