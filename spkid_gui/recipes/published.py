@@ -189,7 +189,7 @@ def published_recipe(
     name: str, background: Background, front_end: MelFrontEnd, encoder: GmmEncoder, weighting: Weighting
 ) -> Recipe:
     gated = MelFrontEnd(front_end.framing, front_end.filters, from_arrays(SpeechGate, background, "gate"))
-    key = f"{name}/2/{background['digest']}"
+    key = f"{name}/3/{background['digest']}"
     return Recipe(
         name, key, gated, {"gmm": encoder}, weighting, background["calibration"], scores_are_ratios=True
     )

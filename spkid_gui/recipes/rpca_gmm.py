@@ -10,7 +10,7 @@ from spkid_gui.dsp.lpc import lpc_cepstra
 from spkid_gui.dsp.spectra import deltas
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.gmm import VARIANCE_FLOOR, DiagonalMixture, seeded_mixture
-from spkid_gui.methods.pruned_em import fit_mixture
+from spkid_gui.methods.pruned_em import Pruning, fit_mixture
 from spkid_gui.methods.robust_pca import RobustPca, fit_pca
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.recipes.background import Background, from_arrays
@@ -26,7 +26,7 @@ PRE_EMPHASIS = 0.97
 VARIANCE_KEPT = 0.95
 MIXTURES = 5
 PRUNE_BELOW = 0.5
-"""In units of 1 / M, for the starting M. At 1, every speaker loses a mixture in the first iteration."""
+"""In units of 1 / M, for the starting M. At 1, every speaker would lose one, and all be of one size."""
 
 
 def principal_axes(features: Array, robust: bool = True) -> RobustPca:
@@ -51,9 +51,11 @@ class SpeakerTrainer:
         start = seeded_mixture(points, MIXTURES, rng)
         return cls(pca, fit_mixture(start, points, pca.inlier_weights(features), iterations=50)[0])
 
-    def model(self, features: Array, prune_below: float = PRUNE_BELOW) -> MixtureModel:
+    def model(
+        self, features: Array, prune_below: float = PRUNE_BELOW, pruning: Pruning = Pruning.ONCE
+    ) -> MixtureModel:
         points, weights = self.pca.project(features), self.pca.inlier_weights(features)
-        mixture, kept = fit_mixture(self.ubm, points, weights, prune_below=prune_below)
+        mixture, kept = fit_mixture(self.ubm, points, weights, prune_below=prune_below, pruning=pruning)
         variances = np.maximum(mixture.variances, VARIANCE_FLOOR * self.ubm.variances[kept])
         return packed(mixture.weights, np.hstack([mixture.means, variances]), kept)
 

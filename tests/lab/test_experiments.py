@@ -104,7 +104,7 @@ def test_outliers_gives_each_methods_size(hard):
     rows = {(row["method"], row["outlier_percent"]): row for row in records(run("outliers", hard))}
     assert rows["fixed GMM", 5]["parameters"] == 5 + 2 * 5 * 25
     assert rows["robust PCA", 0]["parameters"] < rows["pruned GMM", 0]["parameters"] <= 255
-    assert rows["robust PCA", 5]["mixtures"] > rows["classical PCA", 5]["mixtures"]
+    assert rows["pruned GMM", 5]["mixtures"] == 4
     assert rows["robust PCA", 0]["accuracy"] == rows["robust PCA", 0]["accuracy_corrupted_tests"]
 
 

@@ -3,15 +3,14 @@ import numpy as np
 from spkid_gui.methods.gmm import DiagonalMixture
 from spkid_gui.methods.robust_pca import corrupted
 from spkid_gui.recipes.registry import load_recipe
-from spkid_gui.recipes.rpca_gmm import MIXTURES, PRUNE_BELOW, SpeakerTrainer, principal_axes
+from spkid_gui.recipes.rpca_gmm import MIXTURES, SpeakerTrainer, principal_axes
 
 
-def test_pruning_ends_with_no_weight_under_the_threshold():
+def test_one_mixture_at_most_is_pruned():
     encoder = load_recipe("rpca-gmm").encoders["gmm"]
     sample = encoder.background_sample
     voice = encoder.fit(sample[sample[:, 0] > np.quantile(sample[:, 0], 0.9)])  # one kind of sound
-    assert 1 <= voice.kept.sum() < MIXTURES
-    assert voice.weights[voice.kept].min() >= PRUNE_BELOW / MIXTURES
+    assert voice.kept.sum() == MIXTURES - 1
     assert not voice.weights[~voice.kept].any()
 
 
