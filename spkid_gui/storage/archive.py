@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of, silent, tracked
-from spkid_gui.storage import flac, merges
+from spkid_gui.storage import flac
 from spkid_gui.storage.files import replacing
 from spkid_gui.storage.library import MAX_PICTURE_BYTES, Library
 from spkid_gui.storage.records import StoredSpeaker, StoredTake
@@ -121,7 +121,7 @@ def import_speakers(
                 speaker = speaker or rows.create_speaker(name)
                 rows.add_to_speaker(speaker, _read_speaker(archive, entry))
                 imported.append(name)
-            merges.erase_spent(rows)  # of speakers who were replaced
+            rows.erase_spent_merges()  # of speakers who were replaced
     return imported
 
 

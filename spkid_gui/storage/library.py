@@ -11,7 +11,7 @@ import numpy as np
 
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.storage import flac, merges
+from spkid_gui.storage import flac
 from spkid_gui.storage.database import Database, LibraryBusy, LibraryDamaged, MemoryDatabase, default_folder
 from spkid_gui.storage.models import ModelCache
 from spkid_gui.storage.records import NewTake, Removal, Speaker, StoredSpeaker, StoredTake, Take
@@ -94,17 +94,17 @@ class Library:
             source, target = rows.speaker_id(name), rows.speaker_id(into)
             if source == target:
                 raise SpkidError("A speaker cannot be merged with themselves. Choose another speaker.")
-            merges.merge(rows, source, target)
+            rows.merge(source, target)
 
     def unmerge(self, name: str) -> str:
         """Bring back a speaker who was merged into another, and return that other's name."""
         with self.database.writing() as rows:
-            return merges.unmerge(rows, stored_name(name))
+            return rows.unmerge(stored_name(name))
 
     def merges(self) -> dict[str, list[str]]:
         """For each speaker whom others were merged into, the names that `unmerge` can bring back."""
         with self.database.reading() as rows:
-            return merges.undoable(rows)
+            return rows.merges()
 
     def remove_speaker(self, *names: str) -> Removal:
         """Erase speakers from the file: all of them or, if one is not enrolled, none."""
@@ -120,7 +120,7 @@ class Library:
             stored = StoredSpeaker(speaker.name, tuple(rows.stored_takes("id = ?", take_id)))
             rows.delete_take(take_id)
             rows.mark_takes_changed(speaker.id)
-            return Removal({speaker.id: stored}, merges.erase_spent(rows))
+            return Removal({speaker.id: stored}, rows.erase_spent_merges())
 
     def restore(self, removal: Removal) -> None:
         """Undo a removal."""
@@ -129,7 +129,7 @@ class Library:
                 if not rows.speakers("speakers.id = ?", speaker):
                     rows.create_speaker(stored.name, speaker)
                 rows.add_to_speaker(speaker, stored)
-            merges.keep(rows, *removal.merges)
+            rows.keep_merges(*removal.merges)
 
     def picture(self, name: str) -> bytes | None:
         with self.database.reading() as rows:
@@ -195,4 +195,4 @@ def _remove_speakers(rows: Transaction, speakers: list[int]) -> Removal:
     stored = {speaker: rows.stored_speaker(speaker) for speaker in speakers}
     for speaker in stored:
         rows.delete_speaker(speaker)
-    return Removal(stored, merges.erase_spent(rows))
+    return Removal(stored, rows.erase_spent_merges())

@@ -60,7 +60,7 @@ MIGRATIONS = (
         )""",
     ),
     (
-        # What it takes to undo a merge: see `merges.py`.
+        # What it takes to undo a merge: see `Transaction.merge`.
         f"""CREATE TABLE merges (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             target INTEGER NOT NULL,

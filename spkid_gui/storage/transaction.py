@@ -1,5 +1,6 @@
 """The queries that the library's operations are made of."""
 
+import json
 from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 
@@ -8,6 +9,7 @@ from spkid_gui.storage.records import Speaker, StoredSpeaker, StoredTake, Take
 from spkid_gui.storage.text import stored_name
 
 _TAKE_COLUMNS = ", ".join(Take._fields)
+_MERGE_COLUMNS = "id, target, source, name, takes, groups, picture"
 
 
 class Transaction(Connection):
@@ -116,3 +118,72 @@ class Transaction(Connection):
         """The models go at once: they are out of date, and may hold what a removed take taught them."""
         self.execute("UPDATE speakers SET stamp = (SELECT revision FROM state) WHERE id = ?", (speaker,))
         self.execute("DELETE FROM models WHERE speaker = ?", (speaker,))
+
+    def merge(self, source: int, target: int) -> None:
+        """Its record holds the name, picture and groups of the speaker who goes, and their takes' ids.
+
+        Takes and groups are JSON lists, which also say of each whether the target had it already. A record
+        holds no sound, and is erased with the last of those takes.
+        """
+        name, picture = self.speaker_name(source), self.picture(source)
+        query = """SELECT coalesce(twin.id, own.id), twin.id IS NOT NULL FROM takes AS own
+            LEFT JOIN takes AS twin ON twin.speaker = ? AND twin.digest = own.digest WHERE own.speaker = ?"""
+        takes = self.execute(query, (target, source)).fetchall()
+        targets_groups = self.groups_of(target)
+        groups = [(group, group in targets_groups) for group in self.groups_of(source)]
+        self.keep_merges((None, target, source, name, json.dumps(takes), json.dumps(groups), picture))
+        for table in ("takes", "members"):
+            self.execute(f"UPDATE OR IGNORE {table} SET speaker = ? WHERE speaker = ?", (target, source))
+        self.delete_speaker(source)
+        self.mark_takes_changed(target)
+
+    def unmerge(self, name: str) -> str:
+        """Undo the latest merge of `name`, and return whom they had been merged into."""
+        query = f"""SELECT {_MERGE_COLUMNS} FROM merges
+            WHERE name = ? AND target IN (SELECT id FROM speakers) ORDER BY id DESC"""
+        if not (row := self.execute(query, (name,)).fetchone()):
+            names = ", ".join(name for merged in self.merges().values() for name in merged)
+            advice = f"These can be: {names}." if names else "No merge can be."
+            raise SpkidError(f'No merge of "{name}" can be undone. {advice}')
+        record, target, source, _, takes, groups, picture = row
+        self.create_speaker(name, source)
+        for take, shared in json.loads(takes):
+            if shared:
+                copies = [one._replace(id=None) for one in self.stored_takes("id = ?", take)]
+                self.add_to_speaker(source, StoredSpeaker(name, copies))
+            else:
+                self.execute("UPDATE takes SET speaker = ? WHERE id = ?", (source, take))
+        into = self.speaker_name(target)
+        if not self.takes(target):
+            raise SpkidError(f'All the takes that "{into}" has left came from "{name}". Rename them instead.')
+        for group, shared in json.loads(groups):
+            self.execute("INSERT INTO members SELECT ?, name FROM groups WHERE name = ?", (source, group))
+            if not shared:
+                self.execute("DELETE FROM members WHERE speaker = ? AND group_name = ?", (target, group))
+        self.add_to_speaker(source, StoredSpeaker(name, (), picture))
+        self.execute("DELETE FROM merges WHERE id = ?", (record,))
+        for speaker in (source, target):
+            self.mark_takes_changed(speaker)
+        return into
+
+    def merges(self) -> dict[str, list[str]]:
+        """For each speaker whom others were merged into, the names of those."""
+        merged: dict[str, list[str]] = {}
+        if self.execute("SELECT 1 FROM sqlite_master WHERE name = 'merges'").fetchone():  # not in format 1
+            query = "SELECT speakers.name, merges.name FROM merges JOIN speakers ON target = speakers.id"
+            for into, name in self.execute(query):
+                merged.setdefault(into, []).append(name)
+        return merged
+
+    def erase_spent_merges(self) -> list[tuple[object, ...]]:
+        """Erase and return the records whose takes have all been removed."""
+        spent = """FROM merges WHERE NOT EXISTS (
+            SELECT 1 FROM json_each(merges.takes) JOIN takes ON takes.id = json_extract(value, '$[0]'))"""
+        records = self.execute(f"SELECT {_MERGE_COLUMNS} {spent}").fetchall()
+        self.execute(f"DELETE {spent}")
+        return records
+
+    def keep_merges(self, *records: tuple[object, ...]) -> None:
+        self.executemany(
+            f"INSERT OR IGNORE INTO merges ({_MERGE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", records
+        )
