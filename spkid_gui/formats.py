@@ -1,4 +1,6 @@
-"""Numbers as they are written for people."""
+"""Numbers and lists as they are written for people."""
+
+from collections.abc import Sequence
 
 
 def clock(seconds: float, decimals: int = 0) -> str:
@@ -23,6 +25,11 @@ def decibels(level_db: float, unit: str = "dB") -> str:
 def percent(probability: float) -> str:
     """Never rounded up to certainty."""
     return f"{min(probability, 0.99):.0%}"
+
+
+def abridged(sentences: Sequence[str], most: int) -> list[str]:
+    rest = sentences[most - 1 :]
+    return [*sentences[: most - 1], *(rest if len(rest) <= 1 else [f"And {len(rest)} more."])]
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,7 +1,7 @@
 """The `spkid` command.
 
 Each sub-command is a module with `configure(parser)` and `run(arguments) -> int`, imported only when
-it runs, so that none pays for another's imports.
+it runs, so that none pays for another's imports. Commands that share a module add `_NAME` to both.
 """
 
 import argparse
@@ -22,12 +22,12 @@ COMMANDS = {
     "listen": ("listen", "say live who speaks into the microphone"),
     "timeline": ("timeline", "say who spoke when in a recording"),
     "inspect": ("inspect", "show which frames a decision rested on"),
-    "list": ("list_speakers", "list the enrolled speakers"),
-    "remove": ("remove", "delete speakers and their recordings"),
-    "merge": ("merge", "join two speakers who are one person"),
-    "unmerge": ("unmerge", "undo a merge"),
-    "export": ("export_speakers", "write speakers to a file"),
-    "import": ("import_speakers", "add speakers from an exported file"),
+    "list": ("speakers", "list the enrolled speakers"),
+    "remove": ("speakers", "delete speakers and their recordings"),
+    "merge": ("speakers", "join two speakers who are one person"),
+    "unmerge": ("speakers", "undo a merge"),
+    "export": ("speakers", "write speakers to a file"),
+    "import": ("speakers", "add speakers from an exported file"),
     "lab": ("lab", "run an experiment and write its report"),
     "train-background": ("train_background", "train background models on your own recordings"),
     "doctor": ("doctor", "print devices, versions and paths for a bug report"),
@@ -78,13 +78,16 @@ def _run(argv: list[str]) -> int:
 
     module, summary = COMMANDS[arguments.command]
     command = import_module(f"spkid_gui.cli.{module}")
-    parser = argparse.ArgumentParser(f"spkid {arguments.command}", description=command.__doc__ or summary)
-    command.configure(parser)
+    suffix = "" if hasattr(command, "run") else f"_{arguments.command}"
+    run = getattr(command, f"run{suffix}")
+    description = (run if suffix else command).__doc__ or summary
+    parser = argparse.ArgumentParser(f"spkid {arguments.command}", description=description)
+    getattr(command, f"configure{suffix}")(parser)
     _add_library(parser)
     parser.set_defaults(usage_error=parser.error)
     argv.remove(arguments.command)
     parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args  # which would drop the "--"
-    return command.run(parse(argv))
+    return run(parse(argv)) or 0
 
 
 def _open_window(arguments: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ import platform
 import sqlite3
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
@@ -29,17 +29,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     folder = arguments.library or default_folder()
-    sections: dict[str, Callable[[], Iterator[str]]] = {
-        "Versions": _versions,
-        "Devices": _devices,
-        "Paths": lambda: _paths(folder),
-        "Library": lambda: _library(folder),
-        "Background models": _backgrounds,
+    sections: dict[str, Iterator[str]] = {
+        "Versions": _versions(),
+        "Devices": _devices(),
+        "Paths": _paths(folder),
+        "Library": _library(folder),
+        "Background models": _backgrounds(),
     }
     for title, lines in sections.items():
         print(title)
         try:
-            for line in lines():
+            for line in lines:
                 print(f"  {line}")
         except SpkidError as error:
             print(f"  {error}")

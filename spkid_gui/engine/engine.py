@@ -50,7 +50,7 @@ class Engine:
         self.send = self.core.send
         # A plain thread, because QThread's stack on macOS is too small for BLAS.
         self._thread = threading.Thread(target=self.core.run, name="spkid-core", daemon=True)
-        self._session = self._own_session = _Session(partial(Library, folder), self._warn)
+        self._session = self._own_session = _Session(partial(Library, folder), self._emit)
         self._jobs: list[Job] = []
         self._building: Job | None = None
         self._watching: Job | None = None
@@ -69,6 +69,10 @@ class Engine:
     @property
     def in_demo(self) -> bool:
         return self._session is not self._own_session
+
+    @property
+    def preparing_demo(self) -> bool:
+        return self.in_demo and self._preparing_demo in self._jobs
 
     @property
     def busy(self) -> bool:
@@ -159,7 +163,7 @@ class Engine:
 
         self.send(Core.stop)
         if not self.in_demo:
-            self._switch_to(_Session(partial(Library, in_memory=True), self._warn))
+            self._switch_to(_Session(partial(Library, in_memory=True), self._emit))
         if self._preparing_demo:
             self._preparing_demo.cancel()
         self._preparing_demo = self._learn(demo.enrol_demo_voices, listen)
@@ -182,9 +186,6 @@ class Engine:
     def _emit(self, event: object) -> None:
         """From any thread."""
         self._inbox.append(partial(self._receive, event))
-
-    def _warn(self, message: str) -> None:
-        self._emit(events.Notice(message))
 
     def _receive(self, event: object) -> None:
         if isinstance(event, events.Status):
@@ -246,23 +247,18 @@ class Engine:
 class _Session:
     """One library and its guests. Only jobs open and read it, since another program may keep them waiting."""
 
-    def __init__(self, open_library: Callable[[], Library], warn: Callable[[str], object]) -> None:
+    def __init__(self, open_library: Callable[[], Library], emit: events.Emit) -> None:
         self.contents: Contents | None = None
         """As they were last seen. A new object after each change."""
-        self._open_library, self._warn = open_library, warn
+        self._open_library, self._warn = open_library, lambda message: emit(events.Notice(message))
         self._workspace: Workspace | None = None
-        self._recipe: tuple[str, Path | None] | None = None
         self._seen: object = None
         self._lock = threading.Lock()
 
     def run(self, settings: Settings, work: Work, progress: Progress) -> Any:
-        recipe = settings.recipe, settings.background
         with self._lock:
-            if self._workspace is None:
-                self._workspace = Workspace(self._open_library(), *recipe, warn=self._warn)
-            elif recipe != self._recipe:
-                self._workspace = self._workspace.with_recipe(*recipe)
-            workspace, self._recipe = self._workspace, recipe
+            workspace = self._workspace or Workspace(self._open_library(), warn=self._warn)
+            workspace = self._workspace = workspace.with_recipe(settings.recipe, settings.background)
         try:
             return work(workspace, progress)
         finally:

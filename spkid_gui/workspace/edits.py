@@ -59,6 +59,11 @@ def remove_speakers(workspace: Workspace, names: Sequence[str]) -> Edit:
     return Edit(f"Removed {who}.", partial(workspace.library.restore, removal))
 
 
+def rename(workspace: Workspace, name: str, new_name: str) -> Edit:
+    workspace.library.rename(name, new_name)
+    return Edit(f"{name} is now called {new_name}.", partial(workspace.library.rename, new_name, name))
+
+
 def merge(workspace: Workspace, name: str, into: str) -> Edit:
     workspace.library.merge(name, into)
     return Edit(f"Merged {name} into {into}.", partial(workspace.library.unmerge, name))

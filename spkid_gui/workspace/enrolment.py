@@ -7,7 +7,7 @@ from typing import TypeAlias
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.formats import counted
+from spkid_gui.formats import abridged, counted
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS
@@ -62,9 +62,7 @@ def enrol(
         error.add_note(_stored_so_far(speaker, len(store.take_ids(speaker)) - had))
         raise
     if not usable:
-        causes = [*failures, *notes] or ["There are no recordings there."]
-        if len(causes) > _CAUSES_SHOWN:
-            causes[_CAUSES_SHOWN - 1 :] = [f"And {len(causes) - _CAUSES_SHOWN + 1} more."]
+        causes = abridged([*failures, *notes], _CAUSES_SHOWN) or ["There are no recordings there."]
         advice = [] if failures else ["Use a recording in which they speak."]
         raise SpkidError(" ".join([_stored_so_far(speaker, 0), *causes, *advice]))
     if repeated := usable - len(added):

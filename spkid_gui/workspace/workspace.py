@@ -79,7 +79,8 @@ class Workspace:
 
     def with_recipe(self, recipe: str, background: Path | None = None) -> "Workspace":
         """The same speakers and guests under another recipe."""
-        return Workspace(self.library, recipe, background, self.guests, self.warn)
+        same = (recipe, background) == self._chosen
+        return self if same else Workspace(self.library, recipe, background, self.guests, self.warn)
 
     def contents(self) -> Contents:
         library = self.library
@@ -131,6 +132,8 @@ class Workspace:
         return self._enrol(name, files, progress, skipped)
 
     def undo(self, enrolment: Enrolment) -> None:
+        if enrolment.guest and enrolment.speaker not in self.guest_names():
+            raise SpkidError(f"{enrolment.speaker} is a guest no more. If they were kept, delete the take.")
         for take in enrolment.added:
             self._store_of(enrolment).remove_take(take.id)
 

@@ -118,7 +118,7 @@ def test_undoing_a_take_of_a_guest_who_was_kept_meanwhile_does_not_pretend_to_wo
     edits.add_guest(workspace, "Cy", read_audio(demo.clips(demo.stranger)[0]))
     edit = edits.add_speech(workspace, "Cy", read_audio(demo.clips(demo.stranger)[1]), "more")
     edits.keep_guest(workspace, "Cy")
-    with pytest.raises(SpkidError, match="That take"):
+    with pytest.raises(SpkidError, match="a guest no more"):
         edit.undo()
     assert [speaker.take_count for speaker in workspace.library.speakers()] == [3, 3, 2]
 

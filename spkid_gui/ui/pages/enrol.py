@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, Signal
+from PySide6.QtCore import QDateTime
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -12,7 +12,7 @@ from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
 from spkid_gui.engine.jobs import Job
 from spkid_gui.errors import SpkidError
-from spkid_gui.formats import counted
+from spkid_gui.formats import abridged, counted
 from spkid_gui.recognition.consistency import Doubt, TakeWarning
 from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.storage.text import clean_name
@@ -51,7 +51,7 @@ class EnrolPage(Page):
         self.name.setFont(font("heading"))
         self._avatar = Avatar(44)
         self._standing = Label(role="caption", tone="muted", wrap=True)
-        self.reading = ReadingCard(context.bridge)
+        self.reading = ReadingCard(context.bridge, self._toggle_recording)
         self.takes = TakeList(context)
         self.files = FileDrop("Or drop in recordings")
         self.job = JobProgress(context.bridge)
@@ -63,10 +63,9 @@ class EnrolPage(Page):
             Button("Enrol another", kind="quiet", on_click=self.begin),
             Button("Try it live", "activity", "primary", on_click=self._try_live),
         )
+        empty = EmptyState("audio-lines", "No takes yet", "Type a name, then press Record and read aloud.")
         self._take_area = QStackedWidget()
-        self._take_area.addWidget(
-            EmptyState("audio-lines", "No takes yet", "Type a name, then press Record and read the passage.")
-        )
+        self._take_area.addWidget(empty)
         self._take_area.addWidget(self.takes)
 
         who = Card(row(self._avatar, (column(self.name, self._standing, spacing=4), 1), spacing=14))
@@ -81,7 +80,6 @@ class EnrolPage(Page):
         self.name.textEdited.connect(self.remarks.clear)
         self.name.returnPressed.connect(self.reading.record.setFocus)
         self.takes.redo_requested.connect(self.redo)
-        self.reading.record_pressed.connect(self._toggle_recording)
         self.reading.recorder.recorded.connect(self._on_recorded)
         self.reading.recorder.active_changed.connect(self._refresh)
         context.bridge.on(events.LibrarySwitched, self, lambda _: self._forget_library())
@@ -159,8 +157,7 @@ class EnrolPage(Page):
             self.reading.recorder.stop()
         elif name := self._valid_name():
             self._recording_of, self._replacing = name, None
-            if self.name.hasFocus():
-                self.setFocus()
+            self.setFocus()
             self.reading.start()
 
     def _on_recorded(self, recorded: events.Recorded) -> None:
@@ -217,8 +214,7 @@ class EnrolPage(Page):
         self._avatar.set_speaker(speaker and speaker.name, self.context.pictures.of(speaker and speaker.name))
         self.takes.set_speaker(speaker)
         self._take_area.setCurrentIndex(int(speaker is not None))
-        if not recording:
-            self.reading.set_stored(seconds)
+        self.reading.set_stored(seconds)
         ready = speaker and seconds >= ENOUGH_SECONDS and not recording
         self._ready.say(f"{speaker.name} is enrolled." if speaker and ready else "", "good")
         self._standing.set_tone("muted")
@@ -237,33 +233,26 @@ def take_goal(stored_seconds: float) -> float:
 class ReadingCard(Card):
     """The passage, the Record button and the progress towards a whole voice."""
 
-    record_pressed = Signal()
-
-    def __init__(self, bridge: Bridge) -> None:
+    def __init__(self, bridge: Bridge, on_record: Callable[[], object]) -> None:
         super().__init__(title="Read aloud", margin=20)
         self._stored_seconds = 0.0
         self.passage = Passage()
         self.recorder = RecorderView(bridge, "Speak as you usually do. Any words will do, in any language.")
-        self.record = Button(on_click=self.record_pressed.emit, tooltip="Space")
+        self.record = Button(on_click=on_record, tooltip="Space")
         self.record.setMinimumWidth(130)
         self.progress = ProgressBar()
         self.tally = Label(role="caption", tone="muted", figures=True)
         self.percentage = Label(role="strong", figures=True)
         add(self.tools, Button("Another passage", kind="link", on_click=self.passage.show_next))
         progress = column(row(self.tally, STRETCH, self.percentage), self.progress, spacing=5)
-        add(
-            self.body,
-            (self.passage, 1),
-            self.recorder,
-            row(self.record, (progress, 1), spacing=18),
-        )
+        add(self.body, (self.passage, 1), self.recorder, row(self.record, (progress, 1), spacing=18))
         self.recorder.active_changed.connect(self._show_state)
-        self.recorder.progressed.connect(self._on_progress)
+        self.recorder.progressed.connect(lambda now: self._show_progress(now.speech_seconds))
         self._show_state()
 
     def set_stored(self, speech_seconds: float) -> None:
-        self._stored_seconds = speech_seconds
         if not self.recorder.active:
+            self._stored_seconds = speech_seconds
             self._show_state()
 
     def start(self, replacing_seconds: float = 0) -> None:
@@ -277,12 +266,10 @@ class ReadingCard(Card):
             self.record.present("Record more", "mic", "plain")
         else:
             self.record.present("Record next" if self._stored_seconds else "Record", "mic", "primary")
-        self._show_progress(self._stored_seconds)
+        self._show_progress(0)
 
-    def _on_progress(self, progress: events.RecordingProgress) -> None:
-        self._show_progress(self._stored_seconds + progress.speech_seconds)
-
-    def _show_progress(self, seconds: float) -> None:
+    def _show_progress(self, recorded_seconds: float) -> None:
+        seconds = self._stored_seconds + recorded_seconds
         fraction = min(seconds / ENOUGH_SECONDS, 1)
         self.progress.set_fraction(fraction)
         self.percentage.setText(f"{int(100 * fraction)}%")
@@ -303,14 +290,12 @@ class Remarks(QWidget):
         self.hide()
 
     def review(self, enrolment: Enrolment) -> None:
-        self._report(enrolment.failures, "error")
-        self._report(enrolment.notes, "info")
+        self._add("\n".join(abridged(enrolment.failures, _MOST_SENTENCES)), "error")
+        self._add("\n".join(abridged(enrolment.notes, _MOST_SENTENCES)), "info")
         if enrolment.added:
+            run, warn = self._context.bridge.run, partial(self._warn, enrolment)
             self._checks.append(
-                self._context.bridge.run(
-                    lambda workspace, progress: workspace.take_warnings(enrolment, progress),
-                    partial(self._warn, enrolment),
-                )
+                run(lambda workspace, progress: workspace.take_warnings(enrolment, progress), warn)
             )
 
     def clear(self) -> None:
@@ -318,11 +303,6 @@ class Remarks(QWidget):
             self._checks.pop().cancel()
         for banner in list(self._banners):
             self._remove(banner)
-
-    def _report(self, sentences: tuple[str, ...], severity: Severity) -> None:
-        if sentences:
-            more = [f"And {len(sentences) - _MOST_SENTENCES} more."] * (len(sentences) > _MOST_SENTENCES)
-            self._add("\n".join([*sentences[:_MOST_SENTENCES], *more]), severity)
 
     def _warn(self, enrolment: Enrolment, warnings: list[TakeWarning]) -> None:
         apply = self._context.apply
@@ -338,6 +318,8 @@ class Remarks(QWidget):
                 self._add(warning.message, "warning")
 
     def _add(self, text: str, severity: Severity, *remedies: tuple[str, Callable[[], object]]) -> None:
+        if not text:
+            return
         buttons = [Button(name, kind="link", on_click=remedy) for name, remedy in remedies]
         buttons.append(IconButton("x", "Dismiss"))
         banner = Banner(text, severity, *buttons)

@@ -1,5 +1,6 @@
 """The Speakers page: everybody enrolled, one of them in detail, and export and import."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,6 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QRadioButton, QStackedLayo
 
 from spkid_gui.engine import events
 from spkid_gui.formats import counted, decibels, duration
-from spkid_gui.progress import Progress
 from spkid_gui.storage import archive
 from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.storage.text import file_name
@@ -20,14 +20,13 @@ from spkid_gui.ui.widgets.controls import Button, IconButton, Menu, attach_menu
 from spkid_gui.ui.widgets.dialogs import Dialog, ask_name
 from spkid_gui.ui.widgets.engine_controls import JobProgress
 from spkid_gui.ui.widgets.files import accept_drops, pick_destination, pick_file
-from spkid_gui.ui.widgets.groups import fill_group_menu
+from spkid_gui.ui.widgets.groups import GroupDialog
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Banner, Card, Divider, EmptyState, Figure
 from spkid_gui.ui.widgets.row_list import Row, RowList
 from spkid_gui.ui.widgets.take_list import TakeList
 from spkid_gui.ui.widgets.text import ElidedLabel
 from spkid_gui.workspace import edits
-from spkid_gui.workspace.workspace import Workspace
 
 _FILTER = f"Exported speakers (*{archive.SUFFIX});;All files (*)"
 
@@ -52,7 +51,7 @@ class SpeakersPage(Page):
         self.detail = SpeakerDetail(context)
 
         self._groups, self._export = Button("Groups", "users"), Button("Export", "upload")
-        attach_menu(self._groups, partial(fill_group_menu, context))
+        attach_menu(self._groups, self._fill_group_menu)
         attach_menu(self._export, self._fill_export_menu)
         self._import = Button("Import", "download", on_click=self.transfer.choose_import)
         enrol = Button("Enrol", "user-plus", "primary", on_click=context.enrol)
@@ -114,6 +113,11 @@ class SpeakersPage(Page):
     def _selected_names(self) -> list[str]:
         return [self._listed[number].name for number in self.list.selected]
 
+    def _fill_group_menu(self, menu: Menu) -> None:
+        for group in [None, *self.context.bridge.library.groups]:
+            text, icon = (f"Edit {group}…", "pencil") if group else ("New group…", "plus")
+            menu.add(text, partial(lambda name: GroupDialog(self, self.context, name).open(), group), icon)
+
     def _fill_export_menu(self, menu: Menu) -> None:
         if names := self._selected_names():
             chosen = names[0] if len(names) == 1 else f"The {len(names):,} selected"
@@ -154,17 +158,15 @@ class SpeakerDetail(QWidget):
         self.takes = TakeList(context)
         more = IconButton("ellipsis", "More")
         attach_menu(more, self._fill_menu)
+        remove = IconButton("trash-2", "Remove speaker")
+        remove.clicked.connect(lambda: context.apply(edits.remove_speakers, [self._name]))
         heading = row(
             self._avatar,
             6,
             (column(STRETCH, self.name, self._groups, STRETCH, spacing=0), 1),
             Button("Add a take", "plus", on_click=lambda: context.enrol(self._name)),
             IconButton("pencil", "Rename", on_click=self.rename),
-            IconButton(
-                "trash-2",
-                "Remove speaker",
-                on_click=lambda: context.apply(edits.remove_speakers, [self._name]),
-            ),
+            remove,
             more,
             spacing=6,
         )
@@ -194,13 +196,15 @@ class SpeakerDetail(QWidget):
         self._show_picture()
 
     def rename(self) -> None:
-        def rename_to(new_name: str) -> None:
-            self._context.bridge.run(
-                lambda workspace, _: workspace.library.rename(name, new_name), saves=True
-            )
-
         if name := self._name:
-            ask_name(self, f"Rename {name}", rename_to, action="Rename", initial=name)
+            apply = self._context.apply
+            ask_name(
+                self,
+                f"Rename {name}",
+                lambda new: apply(edits.rename, name, new),
+                action="Rename",
+                initial=name,
+            )
 
     def _show_mixtures(self) -> None:
         kept = mixtures_kept(self._context.bridge, self._name)
@@ -227,21 +231,20 @@ class SpeakerDetail(QWidget):
             self._set_picture(path)
 
     def _set_picture(self, path: Path | None) -> None:
-        def store(workspace: Workspace, progress: Progress) -> None:
-            workspace.library.set_picture(name, square_picture(path) if path else None)
-
-        name = self._name
-        self._context.bridge.run(store, saves=True)
+        name, run = self._name, self._context.bridge.run
+        run(
+            lambda workspace, _: workspace.library.set_picture(name, square_picture(path) if path else None),
+            saves=True,
+        )
 
     def _merge(self) -> None:
         name, speakers = self._name, self._context.bridge.library.speakers
         text = f"For one person enrolled twice. The takes of {name} go to the other. It can be undone."
         others = [speaker.name for speaker in speakers if speaker.name != name]
-
-        def merge(into: str) -> None:
-            self._context.apply(edits.merge, name, into)
-
-        ask_name(self, f"Merge {name} into whom?", merge, action="Merge", text=text, names=others)
+        apply, title = self._context.apply, f"Merge {name} into whom?"
+        ask_name(
+            self, title, lambda into: apply(edits.merge, name, into), action="Merge", text=text, names=others
+        )
 
     def _redo(self, take: Take) -> None:
         self._context.enrol(self._name)
@@ -253,17 +256,13 @@ class Transfer(JobProgress):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context.bridge)
-        self._report_edit = context.report
+        self._say = context.report
+        context.bridge.on(events.LibrarySwitched, self, lambda _: self.cancel())  # its clashes are another's
 
     def choose_export(self, names: list[str] | None) -> None:
         suggestion = file_name(names[0]) if names and len(names) == 1 else "speakers"
         if path := pick_destination(self, "Export speakers", suggestion + archive.SUFFIX, _FILTER):
-            self.run(
-                "Exporting",
-                lambda workspace, progress: edits.export_speakers(workspace, path, names, progress),
-                self._report_edit,
-                saves=True,
-            )
+            self._apply("Exporting", edits.export_speakers, path, names)
 
     def choose_import(self) -> None:
         if path := pick_file(self, "Import speakers", _FILTER):
@@ -274,17 +273,16 @@ class Transfer(JobProgress):
 
         def ask(preview: archive.Preview) -> None:
             dialog = _ImportDialog(self.window(), path, preview)
-            dialog.accepted.connect(lambda: self._import(path, dialog.on_clash))
+            dialog.accepted.connect(
+                lambda: self._apply("Importing", edits.import_speakers, path, dialog.on_clash)
+            )
             dialog.open()
 
         self.run("Reading", lambda workspace, _: archive.preview_import(workspace.library, path), ask)
 
-    def _import(self, path: Path, on_clash: archive.OnClash) -> None:
+    def _apply(self, activity: str, edit: Callable[..., edits.Edit], *arguments: object) -> None:
         self.run(
-            "Importing",
-            lambda workspace, progress: edits.import_speakers(workspace, path, on_clash, progress),
-            self._report_edit,
-            saves=True,
+            activity, lambda workspace, progress: edit(workspace, *arguments, progress), self._say, saves=True
         )
 
 

@@ -32,7 +32,12 @@ class DeviceBar(QFrame):
         self.input = Choice("Input device", characters=18)
         self.output = Choice("Output device", characters=18)
         self.meter = LevelMeter()
-        self.clip_light = ClipLight()
+        tooltip = "Lights when the input is too loud, and stays lit until it is pressed."
+        self.clip_light = Button("Clip", kind="danger", tooltip=tooltip)
+        self.clip_light.setObjectName("clip")
+        self.clip_light.setFont(font("overline", pixels=10))
+        self.clip_light.setEnabled(False)
+        self.clip_light.clicked.connect(lambda: self.clip_light.setEnabled(False))
         self.test = Button("Test", tooltip="Open the microphone just to see its level.", on_click=self._test)
         self.test.setCheckable(True)
         self.problem = Label(role="caption", tone="warning", wrap=True)
@@ -41,16 +46,8 @@ class DeviceBar(QFrame):
             "refresh-cw", "Look for devices again", on_click=lambda: bridge.send(Core.find_devices)
         )
         self._metering = boxed(row(self.test, 4, (self.meter, 100), self.clip_light, STRETCH))
-        layout = row(
-            self.sign,
-            20,
-            self.input,
-            (self._metering, 1),
-            (self.problem, 1),
-            Glyph("volume-2"),
-            self.output,
-            self.rescan,
-        )
+        heard = row(self.sign, 20, self.input, (self._metering, 1), (self.problem, 1))
+        layout = row((heard, 1), Glyph("volume-2"), self.output, self.rescan)
         layout.setContentsMargins(12, 8, 16, 8)
         self.setLayout(layout)
 
@@ -73,8 +70,8 @@ class DeviceBar(QFrame):
 
     def _on_level(self, level: events.Level) -> None:
         self.meter.add_level(level)
-        if level.clipped and not self.clip_light.lit:
-            self.clip_light.set_lit(True)
+        if level.clipped:
+            self.clip_light.setEnabled(True)
 
     def _on_status(self, status: events.Status) -> None:
         if status.source is None:
@@ -160,16 +157,3 @@ class LevelMeter(QWidget):
 
     def _span(self, level_db: float) -> QRectF:
         return QRectF(_SIDE, _BAR_TOP, self._x(level_db) - _SIDE, _BAR_HEIGHT)
-
-
-class ClipLight(Button):
-    def __init__(self) -> None:
-        tooltip = "Lights when the input is too loud, and stays lit until it is pressed."
-        super().__init__(tooltip=tooltip, on_click=lambda: self.set_lit(False))
-        self.setFont(font("overline", pixels=10))
-        self.set_lit(False)
-
-    def set_lit(self, lit: bool) -> None:
-        self.lit = lit
-        self.present("Clip", kind="danger" if lit else "plain")
-        self.setEnabled(lit)

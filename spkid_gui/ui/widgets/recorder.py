@@ -42,7 +42,6 @@ class RecorderView(QWidget):
         self._bridge = bridge
         self._idle_text = idle_text
         self._coaching = True
-        self._begun = False
         self.active = False
         self._trace = _Trace()
         self.hint = Banner(idle_text, margin=0)
@@ -52,12 +51,10 @@ class RecorderView(QWidget):
         bridge.on(events.Level, self, self._on_level)
         bridge.on(events.RecordingProgress, self, self._on_progress)
         bridge.on(events.Recorded, self, self._on_recorded)
-        bridge.on(events.Status, self, self._on_status)
         bridge.on(events.Failed, self, self._on_failed)
 
     def start(self, speech_seconds: float = inf, seconds: float = inf) -> None:
         self._coaching = speech_seconds < inf
-        self._begun = False
         self._trace.clear()
         self._set_active(True)
         self.say("Opening the microphone…")
@@ -97,11 +94,8 @@ class RecorderView(QWidget):
             self._set_active(False)
             self.recorded.emit(recorded)
 
-    def _on_status(self, status: events.Status) -> None:
-        self._begun |= status.recording
-
     def _on_failed(self, failure: events.Failed) -> None:
-        if self.active and not self._begun:  # once it has begun, `Recorded` ends it
+        if self.active and not self._bridge.status.recording:  # once it has begun, `Recorded` ends it
             self._set_active(False)
             self.say(failure.message, "error")
 

@@ -3,19 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
-    QRect,
-    QRectF,
-    QSignalBlocker,
-    QSize,
-    QStringListModel,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from spkid_gui.ui.theme import TextRole, Tone, font, theme
 
@@ -28,7 +18,7 @@ class Row(NamedTuple):
     paint_badge: Callable[[QPainter, QRectF], object]
 
 
-class RowList(QListView):
+class RowList(QListWidget):
     """`describe(number)` gives what is drawn beside and beneath that row's title."""
 
     current_changed = Signal()
@@ -38,24 +28,21 @@ class RowList(QListView):
     def __init__(self, name: str, describe: Callable[[int], Row]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._titles = QStringListModel(self)
-        self.setModel(self._titles)
         self.setItemDelegate(_RowPainter(self, describe))
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
-        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(_ROW_HEIGHT)
-        self.selectionModel().currentChanged.connect(lambda: self.current_changed.emit())
+        self.currentRowChanged.connect(lambda: self.current_changed.emit())
 
     @property
     def titles(self) -> list[str]:
-        return self._titles.stringList()
+        return [self.item(number).text() for number in range(self.count())]
 
     @property
     def current(self) -> int | None:
-        return self.currentIndex().row() if self.currentIndex().isValid() else None
+        return self.currentRow() if self.currentRow() >= 0 else None
 
     @property
     def selected(self) -> list[int]:
@@ -64,14 +51,15 @@ class RowList(QListView):
     def set_rows(self, titles: Sequence[str], current: int) -> None:
         scrolled = self.verticalScrollBar().value()
         with QSignalBlocker(self):
-            self._titles.setStringList(list(titles))
+            self.clear()
+            self.addItems(titles)
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
             self.select(min(current, len(titles) - 1))
         self.current_changed.emit()
 
     def select(self, number: int) -> None:
-        self.setCurrentIndex(self._titles.index(number))
+        self.setCurrentRow(number)
 
     def sizeHint(self) -> QSize:
         return QSize(240, 3 * _ROW_HEIGHT)
@@ -102,14 +90,14 @@ class _RowPainter(QStyledItemDelegate):
         )
         painter.save()
         row.paint_badge(painter, QRectF(area.left() + 9, area.top() + 9, _BADGE, _BADGE))
-        line = QRect(area.left() + _BADGE + 20, area.top() + 8, area.width() - _BADGE - 28, 18)
+        line = QRectF(area.left() + _BADGE + 20, area.top() + 8, area.width() - _BADGE - 28, 18)
         _paint_line(painter, line, index.data(), "strong", "text")
         _paint_line(painter, line.translated(0, 18), row.detail, "caption", "muted")
         painter.restore()
 
 
-def _paint_line(painter: QPainter, area: QRect, text: str, role: TextRole, tone: Tone) -> None:
+def _paint_line(painter: QPainter, area: QRectF, text: str, role: TextRole, tone: Tone) -> None:
     painter.setFont(font(role))
     painter.setPen(theme().colour(tone))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)

@@ -128,13 +128,13 @@ def test_it_says_why_progress_stalls(qtbot, virtual_microphone, window, demo):
     assert page.reading.percentage.text() == "0%"
     virtual_microphone.play(np.clip(30 * read_audio(demo.takes(demo.ada)[0]), -1, 1))
     wait_for_words(qtbot, page, "Clipping.")
-    assert window.device_bar.clip_light.lit
+    assert window.device_bar.clip_light.isEnabled()
     virtual_microphone.stop()
     click(page, "Stop")
     wait_for_words(qtbot, window, "Microphone off")
-    assert window.device_bar.clip_light.lit
+    assert window.device_bar.clip_light.isEnabled()
     click(window, "Clip")
-    assert not window.device_bar.clip_light.lit
+    assert not window.device_bar.clip_light.isEnabled()
 
 
 def test_the_take_so_far_is_kept_when_the_plug_is_pulled(

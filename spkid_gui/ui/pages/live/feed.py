@@ -62,10 +62,9 @@ class PlotHistory:
 class Feed(QObject):
     """Its signals come at most once a frame."""
 
-    started = Signal()
     advanced = Signal()
     decided = Signal()
-    turns_changed = Signal()
+    """The decision or the turns have changed."""
     weighting_changed = Signal()
 
     def __init__(self, parent: QObject, bridge: Bridge) -> None:
@@ -89,7 +88,6 @@ class Feed(QObject):
 
     def _restart(self) -> None:
         self.history, self.now, self.decision, self.turns = PlotHistory(), 0.0, None, []
-        self.started.emit()
 
     def _on_plot_data(self, data: events.PlotData) -> None:
         self.history = self.history.extended(data)
@@ -112,18 +110,13 @@ class Feed(QObject):
             self.history = self.history.reweighted(weighting)
             self.weighting_changed.emit()
 
-    def _advance(self) -> None:
+    def _announce(self) -> None:
         before, self._drawn_at, end = self._drawn_at, time.monotonic(), self.history.end
         step = self._drawn_at - before + _CATCH_UP * (end - _LAG_SECONDS - self.now)
         self.now = min(max(self.now + step, self.now, end - _MOST_LAG_SECONDS), end)
-
-    def _announce(self) -> None:
-        self._advance()
         now, decision, turns = self._shown
         self._shown = self.now, self.decision, self.turns
-        if self.turns is not turns:
-            self.turns_changed.emit()
-        if self.decision is not decision:
+        if self.decision is not decision or self.turns is not turns:
             self.decided.emit()
         if self.now != now:
             self.advanced.emit()

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QCloseEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from spkid_gui.audio.files import AudioFile
@@ -86,9 +86,6 @@ class LivePage(Page):
         self.presenter.showFullScreen()
         self.presenter.activateWindow()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.scope.draw()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.presenter:
             self.presenter.close()
@@ -138,50 +135,37 @@ class LivePage(Page):
         self.scope.read_out.connect(self._read_out.setText)
         self.scope.timeline.turn_clicked.connect(self._ask_who)
         self.that_was.menu_closed.connect(lambda: self.scope.timeline.select(None))
-        feed.started.connect(self._on_started)
-        feed.decided.connect(self._show_candidates)
-        feed.turns_changed.connect(self._show_turns)
-        self._show_turns()
-        self._was_listening = False
-        bridge.on(
-            events.Configured, self, lambda event: self._reset.setVisible(bool(event.settings.weighting))
-        )
-        bridge.on(events.LibraryChanged, self, lambda _: self._refresh())
-        bridge.on(events.Status, self, lambda _: self._refresh())
+        feed.decided.connect(self._show_decision)
+        self._show_decision()
+        for kind in events.Configured, events.LibraryChanged, events.Status, events.ListeningReset:
+            bridge.on(kind, self, self._refresh)
 
-    def _refresh(self) -> None:
+    def _refresh(self, event: object) -> None:
         bridge, heard = self.context.bridge, bool(self.feed.history.steps)
         status = bridge.status
         self._views.setCurrentIndex(int(bool(bridge.names or status.listening or bridge.in_demo or heard)))
         source = "the microphone" if status.microphone_open and not status.playing else status.source
         self.subtitle.setText(f"Listening to {source}" if status.listening else "")
-        self.freeze.setEnabled(status.listening)
+        self._reset.setVisible(bool(bridge.settings.weighting))
         self._inspect.setEnabled(status.listening or heard)
-        if status.listening != self._was_listening:
-            self._was_listening = status.listening
+        if status.listening != self.freeze.isEnabled() or isinstance(event, events.ListeningReset):
+            self.freeze.setEnabled(status.listening)
             self.freeze.setChecked(False)
             self._hold_if_still()
 
     def _on_presenter_closed(self) -> None:
         self.presenter, self.scope.covered = None, False
 
-    def _on_started(self) -> None:
-        self._refresh()
-        self.freeze.setChecked(False)
-        self._hold_if_still()
-
     def _hold_if_still(self) -> None:
         self.scope.hold(self.freeze.isChecked() or not self.context.bridge.status.listening)
 
-    def _show_candidates(self) -> None:
+    def _show_decision(self) -> None:
         candidates = self.feed.decision.candidates if self.feed.decision else ()
         best = [(each.speaker, each.probability, True) for each in candidates[: _BARS - 1]]
         rest = [("Somebody else", max(0, 1 - sum(chance for _, chance, _ in best)), False)] if best else []
         self.candidates.set_bars(
             [Bar(name, round(chance, 2), percent(chance), enrolled) for name, chance, enrolled in best + rest]
         )
-
-    def _show_turns(self) -> None:
         self.talk_times.set_turns(self.feed.turns)
         self.that_was.setEnabled(bool(self.feed.turns))
 
@@ -190,19 +174,18 @@ class LivePage(Page):
             self.play_file(path)
 
     def _open_inspector(self) -> None:
-        start, end = _at_most_half_a_minute(0, self.scope.view_range[1])
-        self.context.show_page("inspector").open_heard(start, end, _title(start, end))
+        self.context.show_page("inspector").open_heard(*_last_half_minute(0, self.scope.view_range[1]))
 
     def _ask_who(self, index: int) -> None:
         turn = self.feed.turns[index]
         candidates = self.feed.decision.candidates if self.feed.decision else ()
         likely = [name for name in (turn.speaker, *(each.speaker for each in candidates)) if name]
-        start, end = _at_most_half_a_minute(turn.start, turn.end)
+        start, end, title = _last_half_minute(turn.start, turn.end)
 
         def offer(audio: Audio) -> None:
             if len(audio):
                 self.scope.timeline.select(index)
-                self.that_was.offer(audio, _title(start, end), likely)
+                self.that_was.offer(audio, title, likely)
             else:
                 self.context.notices.post("That turn is no longer held. Choose a more recent one.")
 
@@ -243,12 +226,11 @@ class AudienceTools(QWidget):
         self._first_guest.setVisible(not library.guests)
 
     def _choose_group(self, group: object) -> None:
-        configure = self._context.bridge.configure
         if group is _NEW_GROUP:
             self._refresh()
-            GroupDialog(self, self._context, None, on_saved=lambda name: configure(group=name)).open()
+            GroupDialog(self, self._context, None, choose=True).open()
         else:
-            configure(group=group)
+            self._context.bridge.configure(group=group)
 
     def _fill_guest_menu(self, menu: Menu) -> None:
         menu.add("Add a guest…", self.add_guest, "user-plus")
@@ -263,9 +245,7 @@ class AudienceTools(QWidget):
         self._context.bridge.run(lambda workspace, _: workspace.guests.remove_speaker(*names))
 
 
-def _at_most_half_a_minute(start: float, end: float) -> tuple[float, float]:
-    return max(start, end - 30), end
-
-
-def _title(start: float, end: float) -> str:
-    return f"Heard live, {clock(start)} to {clock(end)}"
+def _last_half_minute(start: float, end: float) -> tuple[float, float, str]:
+    """Of that stretch, with a title."""
+    start = max(start, end - 30)
+    return start, end, f"Heard live, {clock(start)} to {clock(end)}"

@@ -86,7 +86,7 @@ class Presenter(Keyed):
         self._noise_kind.chosen.connect(self._set_noise)
         self._noise_snr.valueChanged.connect(self._set_noise)
         self._feed.advanced.connect(self._draw)
-        self._feed.turns_changed.connect(self._show_turns)
+        self._feed.decided.connect(self._show_turns)
         self._set_noise()
         self._show_turns()
         self._draw()

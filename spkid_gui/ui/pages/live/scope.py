@@ -62,7 +62,7 @@ class Scope(QWidget):
         self.axis.view_changed.connect(self.draw)
         self.snr_plot.limits_changed.connect(self._set_limits)
         feed.advanced.connect(self._scroll)
-        feed.turns_changed.connect(lambda: self.timeline.set_turns(feed.turns))
+        feed.decided.connect(lambda: self.timeline.set_turns(feed.turns))
         feed.weighting_changed.connect(self._show_weighting)
         self.hold(False)
 

@@ -1,7 +1,5 @@
 """The answer of the moment: in words, and as an avatar in a ring of confidence."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -9,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.engine import events
 from spkid_gui.formats import decibels, percent
 from spkid_gui.recognition.decision import Decision, Verdict
+from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.context import Context
 from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.theme import font, theme
@@ -17,34 +16,29 @@ from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 
 
-class Wording(NamedTuple):
-    headline: str
-    detail: str
-    icon: str = "user"
-
-
-_PREPARING_DEMO = Wording("Getting ready…", "Learning the demo's voices.", "sparkles")
-
-
-def wording(decision: Decision | None, listening: bool) -> Wording:
-    if not listening:
-        return Wording("Not listening", "Press Listen, or the space bar.", "mic-off")
+def _wording(decision: Decision | None, bridge: Bridge) -> tuple[str, str, str]:
+    """The headline, the line beneath it, and the icon that stands in for an avatar."""
+    if not bridge.status.listening:
+        if bridge.preparing_demo:
+            return "Getting ready…", "Learning the demo's voices.", "sparkles"
+        return "Not listening", "Press Listen, or the space bar.", "mic-off"
     if decision is None or decision.verdict is Verdict.NO_SPEECH:
-        return Wording("No speech", "Waiting for somebody to speak.", "audio-lines")
+        return "No speech", "Waiting for somebody to speak.", "audio-lines"
     if decision.speaker is not None:
-        return Wording(
-            decision.speaker, f"{percent(decision.confidence)} sure · SNR {decibels(decision.snr_db)}"
+        return (
+            decision.speaker,
+            f"{percent(decision.confidence)} sure · SNR {decibels(decision.snr_db)}",
+            "user",
         )
     if decision.verdict is Verdict.TOO_SHORT:
-        return Wording("Listening…", decision.reason or "", "ellipsis")
-    return Wording("Unknown", decision.reason or "", "circle-help")
+        return "Listening…", decision.reason or "", "ellipsis"
+    return "Unknown", decision.reason or "", "circle-help"
 
 
 class VerdictView(QWidget):
     def __init__(self, context: Context, feed: Feed) -> None:
         super().__init__()
         self._bridge, self._feed = context.bridge, feed
-        self._learning = False
         self._badge = _Badge(context)
         self.headline = ElidedLabel(role="display")
         self.detail = Label(tone="muted", wrap=True)
@@ -52,9 +46,8 @@ class VerdictView(QWidget):
         self.setLayout(self._row)
         self.set_size(108, name_pixels=36, detail_pixels=14)
         feed.decided.connect(self._refresh)
-        context.bridge.on(events.Status, self, lambda _: self._refresh())
-        for kind in events.ModelsProgress, events.ModelsReady, events.Failed:
-            context.bridge.on(kind, self, self._on_models)
+        for kind in events.Status, events.ModelsProgress, events.ModelsReady, events.Failed:
+            context.bridge.on(kind, self, lambda _: self._refresh())
 
     def set_size(self, badge: int, name_pixels: int, detail_pixels: int) -> None:
         self._badge.setFixedSize(badge, badge)
@@ -70,27 +63,20 @@ class VerdictView(QWidget):
     def _fit_headline(self) -> None:
         """Shrink a long name, down to half size, before cutting it."""
         room = self.width() - self._badge.width() - self._row.spacing()
-        needed = QFontMetrics(font("display", pixels=self._name_pixels)).horizontalAdvance(
-            self.headline.text()
-        )
-        scale = min(max(0.97 * room / max(needed, 1), 0.5), 1)
+        metrics = QFontMetrics(font("display", pixels=self._name_pixels))
+        scale = min(max(0.97 * room / max(metrics.horizontalAdvance(self.headline.text()), 1), 0.5), 1)
         self.headline.setFont(font("display", pixels=int(scale * self._name_pixels)))
 
-    def _on_models(self, event: object) -> None:
-        self._learning = isinstance(event, events.ModelsProgress)
-        self._refresh()
-
     def _refresh(self) -> None:
-        decision, status = self._feed.decision, self._bridge.status
-        preparing = self._bridge.in_demo and self._learning and not status.listening
-        words = _PREPARING_DEMO if preparing else wording(decision, status.listening)
+        decision = self._feed.decision
+        headline, detail, icon = _wording(decision, self._bridge)
         name = decision.speaker if decision else None
-        if words.headline != self.headline.text():
-            self.headline.setText(words.headline)
+        if headline != self.headline.text():
+            self.headline.setText(headline)
             self._fit_headline()
         self.headline.set_tone("text" if name else "muted")
-        self.detail.setText(words.detail)
-        self._badge.present(name, decision.confidence if decision and name else 0, words.icon)
+        self.detail.setText(detail)
+        self._badge.present(name, decision.confidence if decision and name else 0, icon)
 
 
 class _Badge(QWidget):
