@@ -14,7 +14,8 @@ from importlib import import_module
 from pathlib import Path
 
 from spkid_gui import __version__
-from spkid_gui.cli.output import explain, warn
+from spkid_gui.cli.output import warn
+from spkid_gui.errors import explain
 
 COMMANDS = {
     "enroll": ("enroll", "add recordings to a speaker, new or not"),

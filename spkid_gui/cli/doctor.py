@@ -12,9 +12,8 @@ import av
 
 from spkid_gui import __version__
 from spkid_gui.audio.devices import list_devices, portaudio_version
-from spkid_gui.errors import SpkidError
+from spkid_gui.errors import SpkidError, log_path
 from spkid_gui.formats import counted
-from spkid_gui.logs import log_path
 from spkid_gui.paths import resource_path
 from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.storage.database import FILE_NAME, default_folder

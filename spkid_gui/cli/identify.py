@@ -4,8 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from spkid_gui.cli import options, results
-from spkid_gui.cli.output import ProgressBar, explain
+from spkid_gui.cli.output import ProgressBar
 from spkid_gui.corpus.recordings import open_recording
+from spkid_gui.errors import explain
 from spkid_gui.progress import part_of
 from spkid_gui.workspace import clips
 

@@ -11,12 +11,6 @@ def warn(message: str) -> None:
     print(f"spkid: {message}", file=sys.stderr)
 
 
-def explain(error: BaseException) -> str:
-    from spkid_gui import logs  # only a run that fails pays for importing logging
-
-    return logs.explain(error)
-
-
 class ProgressBar:
     """A `Progress` callback that draws a bar on a terminal, once the work has proved to be long."""
 

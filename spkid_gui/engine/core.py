@@ -25,7 +25,7 @@ from spkid_gui.engine.listener import Listener
 from spkid_gui.engine.player import Player
 from spkid_gui.engine.recorder import Recorder
 from spkid_gui.engine.settings import Settings
-from spkid_gui.logs import explain
+from spkid_gui.errors import explain
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
 

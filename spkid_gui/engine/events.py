@@ -1,8 +1,7 @@
 """What the engine tells an interface. Live times are in seconds since listening began."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from spkid_gui.audio.devices import Device
 from spkid_gui.dsp.units import Array, Audio
@@ -13,23 +12,20 @@ from spkid_gui.recognition.tracking import Update
 from spkid_gui.workspace.workspace import Contents
 
 
-@dataclass(frozen=True)
-class Configured:
+class Configured(NamedTuple):
     """The settings in force. They differ from those asked for if a model could not be loaded."""
 
     settings: Settings
 
 
-@dataclass(frozen=True)
-class DevicesFound:
+class DevicesFound(NamedTuple):
     inputs: tuple[Device, ...] = ()
     outputs: tuple[Device, ...] = ()
     problem: str | None = None
     """Why there are none, and what to do."""
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     """What the core thread is doing. Sent at the start, and whenever it changes."""
 
     source: str | None = None
@@ -40,8 +36,7 @@ class Status:
     playing: bool = False
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     """The input's level since the last such event, in dBFS."""
 
     peak_db: float
@@ -49,31 +44,27 @@ class Level:
     clipped: bool
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """Something the user should know. Listening, recording and learning go on."""
 
     message: str
     severity: Literal["warning", "error"] = "warning"
 
 
-@dataclass(frozen=True)
-class Failed:
+class Failed(NamedTuple):
     """Listening, recording, playing or learning stopped. The message names the cause and what to do."""
 
     message: str
 
 
-@dataclass(frozen=True)
-class ListeningReset:
+class ListeningReset(NamedTuple):
     """Live time is zero again, and what was heard is no longer held."""
 
     source: str | None
     """What is listened to from now on. None when the library has changed."""
 
 
-@dataclass(frozen=True)
-class PlotData:
+class PlotData(NamedTuple):
     """New frames, one value each."""
 
     start: float
@@ -85,15 +76,13 @@ class PlotData:
     speech: Array
 
 
-@dataclass(frozen=True)
-class Decided:
+class Decided(NamedTuple):
     """Who is speaking now, and the turns that this changes."""
 
     update: Update
 
 
-@dataclass(frozen=True)
-class RecordingProgress:
+class RecordingProgress(NamedTuple):
     fraction: float
     seconds: float
     speech_seconds: float
@@ -101,8 +90,7 @@ class RecordingProgress:
     """Of the last few seconds. Its `problem`, if any, is why the progress stalls."""
 
 
-@dataclass(frozen=True)
-class Recorded:
+class Recorded(NamedTuple):
     """The end of a recording, also when the device failed. Nothing has been stored yet."""
 
     audio: Audio
@@ -111,35 +99,30 @@ class Recorded:
     """Whether it reached its goal."""
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(NamedTuple):
     request: int
     seconds: float | None
     """How far it has got. None follows every `play`, however it ends."""
 
 
-@dataclass(frozen=True)
-class LibraryChanged:
+class LibraryChanged(NamedTuple):
     """Sent at the start and after any change, whoever made it. `ModelsReady` follows."""
 
     contents: Contents
 
 
-@dataclass(frozen=True)
-class ModelsProgress:
+class ModelsProgress(NamedTuple):
     """Models are being built from the takes. Until they are ready, the earlier ones decide."""
 
     fraction: float
     activity: str
 
 
-@dataclass(frozen=True)
-class ModelsReady:
+class ModelsReady(NamedTuple):
     recognizer: Recognizer
     """Of every speaker and guest, whichever group is chosen."""
 
 
-@dataclass(frozen=True)
 class LibrarySwitched:
     """The demo began or ended. Whatever refers to speakers or takes must be dropped: ids repeat."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from spkid_gui.logs import explain
+from spkid_gui.errors import explain
 from spkid_gui.progress import Cancelled, Progress
 
 _THREAD_NAME = "spkid-job"

@@ -9,8 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from spkid_gui.errors import SpkidError
-from spkid_gui.logs import explain
+from spkid_gui.errors import SpkidError, explain
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.preferences import load_settings
 from spkid_gui.ui.shell.main_window import MainWindow

@@ -22,7 +22,7 @@ from spkid_gui.storage.database import LibraryDamaged
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
 from spkid_gui.storage.text import clean_name, numbered_name
-from spkid_gui.workspace.enrolment import Enrolment, Source, enrol
+from spkid_gui.workspace.enrolment import Enrolment, enrol
 from spkid_gui.workspace.models import SpeakerModels
 
 _CHECKED_AT_ONCE = 20
@@ -116,7 +116,8 @@ class Workspace:
         name = self._spelt(name)
         if guest and self.library.take_ids(name):
             raise SpkidError(f'"{name}" is already enrolled. Give the guest another name.')
-        return self._enrol(name, recordings, guest=guest)
+        guest = guest or name in self.guest_names()
+        return replace(enrol(self._store(guest), name, recordings, silent, []), guest=guest)
 
     def add_files(
         self, name: str, paths: Iterable[AnyPath], progress: Progress = silent, track: int | None = None
@@ -129,17 +130,18 @@ class Workspace:
                 open_recording(file, track) for file in ([path] if path == STANDARD_INPUT else found.files)
             ]
             skipped += [str(entry) for entry in found.skipped]
-        return self._enrol(name, files, progress, skipped)
+        guest = name in self.guest_names()
+        return replace(enrol(self._store(guest), name, files, progress, skipped), guest=guest)
 
     def undo(self, enrolment: Enrolment) -> None:
         if enrolment.guest and enrolment.speaker not in self.guest_names():
             raise SpkidError(f"{enrolment.speaker} is a guest no more. If they were kept, delete the take.")
         for take in enrolment.added:
-            self._store_of(enrolment).remove_take(take.id)
+            self._store(enrolment.guest).remove_take(take.id)
 
     def take_warnings(self, enrolment: Enrolment, progress: Progress = silent) -> list[TakeWarning]:
         """What is doubtful in the takes just added: another's voice, two voices, or a second name."""
-        recognizer, store = self.recognizer(progress), self._store_of(enrolment)
+        recognizer, store = self.recognizer(progress), self._store(enrolment.guest)
         held = store.take_ids(enrolment.speaker)
         places = {take.id: place for place, take in enumerate(enrolment.added)}
         earlier, due = [one for one in held if one not in places], [one for one in held if one in places]
@@ -156,20 +158,8 @@ class Workspace:
         """A name as it is stored, or will be."""
         return clean_name(name, [name] if self.library.take_ids(name) else ())
 
-    def _enrol(
-        self,
-        name: str,
-        sources: Sequence[Source],
-        progress: Progress = silent,
-        notes: Sequence[str] = (),
-        guest: bool = False,
-    ) -> Enrolment:
-        guest = guest or name in self.guest_names()
-        enrolment = enrol(self.guests if guest else self.library, name, sources, progress, list(notes))
-        return replace(enrolment, guest=guest)
-
-    def _store_of(self, enrolment: Enrolment) -> Library:
-        return self.guests if enrolment.guest else self.library
+    def _store(self, guest: bool) -> Library:
+        return self.guests if guest else self.library
 
 
 def _names_in(store: Library) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ import soundfile
 from spkid_gui.audio.files import read_audio
 from spkid_gui.cli import COMMANDS
 from spkid_gui.dsp.units import RATE
-from spkid_gui.logs import log_path
+from spkid_gui.errors import log_path
 from spkid_gui.storage.library import Library
 from tests.cli.running import run_spkid
 from tests.libraries import enrolled_library

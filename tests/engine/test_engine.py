@@ -10,8 +10,7 @@ import pytest
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.engine import events
 from spkid_gui.engine.settings import Settings
-from spkid_gui.errors import SpkidError
-from spkid_gui.logs import log_path
+from spkid_gui.errors import SpkidError, log_path
 from spkid_gui.recognition.tracking import LiveTracker
 from spkid_gui.storage.library import Library
 from tests.engine.rig import Rig, call, hush

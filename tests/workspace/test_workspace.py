@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.errors import SpkidError
-from spkid_gui.logs import explain
+from spkid_gui.errors import SpkidError, explain
 from spkid_gui.progress import Cancelled, silent
 from spkid_gui.recognition.consistency import Doubt
 from spkid_gui.storage.database import LibraryError

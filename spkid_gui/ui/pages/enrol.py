@@ -17,8 +17,7 @@ from spkid_gui.recognition.consistency import Doubt, TakeWarning
 from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.theme import font
 from spkid_gui.ui.widgets.avatar import Avatar
 from spkid_gui.ui.widgets.controls import Button, IconButton

@@ -14,8 +14,7 @@ from spkid_gui.inspection.pca import DEFAULT_OUTLIER_SHARE, pca_charts, sample_f
 from spkid_gui.inspection.voices import VoiceSimilarity, compare_voices
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
 from spkid_gui.ui.widgets.controls import Button, Choice, IconButton, Menu, Slider, attach_menu

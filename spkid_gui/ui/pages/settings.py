@@ -7,8 +7,7 @@ from spkid_gui import __version__
 from spkid_gui.engine import events
 from spkid_gui.recipes.registry import definition
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, describe_caution
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.preferences import load_appearance
 from spkid_gui.ui.theme import Appearance, theme
 from spkid_gui.ui.widgets.controls import Button, Segmented, Slider

@@ -12,8 +12,7 @@ from spkid_gui.storage import archive
 from spkid_gui.storage.records import Speaker, Take
 from spkid_gui.storage.text import file_name
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pictures import square_picture
 from spkid_gui.ui.widgets.avatar import Avatar, paint_avatar
 from spkid_gui.ui.widgets.controls import Button, IconButton, Menu, attach_menu

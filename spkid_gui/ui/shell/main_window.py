@@ -13,8 +13,7 @@ from spkid_gui.engine import events
 from spkid_gui.engine.core import Core
 from spkid_gui.paths import resource_path
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pictures import Pictures
 from spkid_gui.ui.preferences import load_appearance, save_settings
 from spkid_gui.ui.shell.device_bar import DeviceBar
@@ -32,7 +31,7 @@ SECTIONS = {
     "Study": {"inspector": "scan-search", "models": "boxes", "lab": "flask-conical"},
     None: {"settings": "settings"},
 }
-"""Each page's name and icon. A page is the class `<Name>Page` in the module `pages.<name>`."""
+"""Names and icons. A page is the class `<Name>Page` in `pages/<name>.py` or `pages/<name>/page.py`."""
 
 
 class MainWindow(QMainWindow):
@@ -72,8 +71,9 @@ class MainWindow(QMainWindow):
     def show_page(self, name: str) -> Page:
         """A page is imported and built when it is first shown, so that the window opens quickly."""
         if name not in self._pages:
-            page_class = getattr(import_module(f"spkid_gui.ui.pages.{name}"), f"{name.title()}Page")
-            self._pages[name] = page_class(self.context)
+            home = import_module(f"spkid_gui.ui.pages.{name}")
+            module = import_module(".page", home.__name__) if hasattr(home, "__path__") else home
+            self._pages[name] = getattr(module, f"{name.title()}Page")(self.context)
             self.stack.addWidget(self._pages[name])
         page = self._pages[name]
         self.navigation.mark(name)

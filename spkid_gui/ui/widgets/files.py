@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
 from spkid_gui.storage.text import file_name
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import Glyph, Label

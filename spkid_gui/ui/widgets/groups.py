@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.text import clean_name
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.dialogs import Dialog, NameField
 from spkid_gui.ui.widgets.panels import Card

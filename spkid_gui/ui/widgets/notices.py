@@ -31,13 +31,10 @@ class Toast(Banner):
         super().__init__(text, severity, *filter(None, [action, dismiss]))
         self.text, self.can_undo, self._undo = text, undo is not None, undo
         self.setAccessibleName(text)
-        self._extra_width = 200 if action else 110
+        self.natural_width = self.fontMetrics().horizontalAdvance(text) + (200 if action else 110)
         if severity != "error" and not offer:
             seconds = _SECONDS_TO_UNDO if undo else _SECONDS_SHOWN + len(text) // 20
             QTimer.singleShot(1000 * seconds, self, self.dismiss)
-
-    def natural_width(self) -> int:
-        return self.fontMetrics().horizontalAdvance(self.text) + self._extra_width
 
     def undo(self) -> None:
         undo = self._undo
@@ -126,7 +123,7 @@ class Notices(QObject):
         bottom = self._host.height() - 16
         for notice in reversed(self.shown):
             notice.ensurePolished()
-            width = min(notice.natural_width(), _WIDEST, self._host.width() - 32)
+            width = min(notice.natural_width, _WIDEST, self._host.width() - 32)
             height = notice.heightForWidth(width)
             notice.setGeometry((self._host.width() - width) // 2, bottom - height, width, height)
             notice.raise_()

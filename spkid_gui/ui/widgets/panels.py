@@ -34,9 +34,7 @@ class Card(QFrame):
 
 
 class Divider(QFrame):
-    def __init__(self, *, vertical: bool = False) -> None:
-        super().__init__()
-        (self.setFixedWidth if vertical else self.setFixedHeight)(1)
+    """A line across a column. The style sheet draws it."""
 
 
 class Figure(QWidget):

@@ -33,8 +33,8 @@ _TRACE_FLOOR_DB = -60
 class RecorderView(QWidget):
     """Makes one recording at a time, and hears nothing of those that other widgets make."""
 
-    progressed = Signal(events.RecordingProgress)
-    recorded = Signal(events.Recorded)
+    progressed = Signal(object)
+    recorded = Signal(object)
     active_changed = Signal(bool)
 
     def __init__(self, bridge: Bridge, idle_text: str = "") -> None:

@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QWidget
 from spkid_gui.charts.chart import Axis, Band, Chart, Rule
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.engine import events
-from spkid_gui.engine.jobs import Job
 from spkid_gui.formats import decibels, duration
 from spkid_gui.storage.records import Speaker, Take
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.chart_view import ChartView
@@ -36,7 +35,6 @@ class TakeList(QWidget):
         super().__init__()
         self._context = context
         self._speaker: Speaker | None = None
-        self._loading: Job | None = None
         self._outlined: Take | None = None
         self.takes: list[Take] = []
         self.list = RowList("Takes", self._describe)
@@ -67,16 +65,14 @@ class TakeList(QWidget):
     def set_speaker(self, speaker: Speaker | None) -> None:
         if speaker == self._speaker:
             return
-        if self._loading:
-            self._loading.cancel()
         if not (speaker and self._speaker and speaker.id == self._speaker.id):
             self._set_takes([])
         self._speaker = speaker
         if speaker:
-            self._loading = self._context.bridge.run(
+            self._context.bridge.run(
                 lambda workspace, _: workspace.library.takes(speaker.name),
-                self._set_takes,
-                on_failed=lambda _: self._set_takes([]),  # removed meanwhile
+                lambda takes: self._set_takes(takes) if speaker == self._speaker else None,
+                on_failed=lambda _: None,  # removed meanwhile, which the page is about to hear
             )
 
     def hideEvent(self, event: QHideEvent) -> None:

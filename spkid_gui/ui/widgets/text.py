@@ -1,15 +1,12 @@
 """Text that is shown as it was typed. Left alone, Qt reads `<b>` as markup and `&` as a shortcut."""
 
 from html import escape
-from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from spkid_gui.ui.theme import Ink, TextRole, font, icon_pixmap
-
-TextTone: TypeAlias = Literal["text", "muted", "faint", "accent", "good", "warning", "danger", "on_fill"]
+from spkid_gui.ui.theme import Ink, TextRole, Tone, font, icon_pixmap
 
 _WIDEST_WORD = 120
 
@@ -42,7 +39,7 @@ class Label(QLabel):
         self,
         text: str = "",
         role: TextRole = "body",
-        tone: TextTone = "text",
+        tone: Tone = "text",
         *,
         wrap: bool = False,
         centred: bool = False,
@@ -62,7 +59,7 @@ class Label(QLabel):
         size = super().minimumSizeHint()
         return QSize(min(size.width(), _WIDEST_WORD), size.height()) if self.wordWrap() else size
 
-    def set_tone(self, tone: TextTone) -> None:
+    def set_tone(self, tone: Tone) -> None:
         set_style_property(self, "tone", tone)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.formats import duration
 from spkid_gui.storage.text import clean_name
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.controls import Button, Menu
 from spkid_gui.ui.widgets.dialogs import ask_name
 from spkid_gui.ui.widgets.text import action_text

@@ -16,8 +16,7 @@ from spkid_gui.engine import events
 from spkid_gui.formats import clock, counted
 from spkid_gui.progress import Progress
 from spkid_gui.recognition.turns import Talker, Turn
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.conversation.timeline import Timeline
 from spkid_gui.ui.pages.conversation.turn_card import TurnCard, turn_facts
 from spkid_gui.ui.widgets.avatar import paint_avatar

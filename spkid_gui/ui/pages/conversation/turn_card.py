@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from spkid_gui.formats import clock, counted, duration, percent
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.avatar import Avatar
 from spkid_gui.ui.widgets.controls import Button, Menu, attach_menu
 from spkid_gui.ui.widgets.dialogs import ask_name

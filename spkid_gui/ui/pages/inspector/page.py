@@ -14,8 +14,7 @@ from spkid_gui.inspection.summary import frames_csv
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.methods.snr_weighting import Shape
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.inspector.decision_panel import Rankings, WeightingEditor
 from spkid_gui.ui.pages.inspector.session import Session
 from spkid_gui.ui.pages.inspector.sources import Sources

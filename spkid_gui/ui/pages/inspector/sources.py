@@ -16,7 +16,7 @@ from spkid_gui.inspection.inspector import Trial, example
 from spkid_gui.progress import Progress
 from spkid_gui.storage.records import Take
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.pages.inspector.session import Session
 from spkid_gui.ui.widgets.controls import Choice, Menu
 from spkid_gui.ui.widgets.dialogs import Dialog

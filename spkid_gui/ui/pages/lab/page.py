@@ -9,8 +9,7 @@ from spkid_gui.engine.engine import Work
 from spkid_gui.lab.catalogue import EXPERIMENTS, Experiment, speaker_set
 from spkid_gui.lab.report import Report
 from spkid_gui.progress import Progress, part_of
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.lab.report_view import ReportView
 from spkid_gui.ui.widgets.controls import Button, Choice, Segmented
 from spkid_gui.ui.widgets.engine_controls import JobProgress

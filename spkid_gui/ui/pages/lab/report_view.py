@@ -13,7 +13,7 @@ from spkid_gui.engine import events
 from spkid_gui.formats import counted
 from spkid_gui.lab.report import Report, Table, free_folder, write_report
 from spkid_gui.methods.snr_weighting import Shape
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
 from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.files import pick_folder

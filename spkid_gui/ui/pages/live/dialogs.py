@@ -12,7 +12,7 @@ from spkid_gui.formats import decibels
 from spkid_gui.recognition.quality import CLIPPED_SHARE, NOISY_SNR_DB, QUIET_LEVEL_DB, Problem, Quality
 from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.dialogs import Dialog, NameField
 from spkid_gui.ui.widgets.engine_controls import ProgressBar
 from spkid_gui.ui.widgets.layout import Part, add, clear, column

@@ -12,8 +12,7 @@ from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
 from spkid_gui.engine.core import Core
 from spkid_gui.formats import clock, counted, percent
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Page
+from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.live.dialogs import GuestDialog, RoomCheck
 from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.pages.live.presenter import Presenter

@@ -9,8 +9,7 @@ from spkid_gui.charts.chart import Axis, Band, Chart
 from spkid_gui.engine.settings import AddedNoise
 from spkid_gui.formats import decibels
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
-from spkid_gui.ui.context import Context
-from spkid_gui.ui.pages.base import Keyed
+from spkid_gui.ui.page import Context, Keyed
 from spkid_gui.ui.pages.live.feed import STEP_SECONDS, Feed
 from spkid_gui.ui.pages.live.scope import whole_pixels
 from spkid_gui.ui.pages.live.verdict import VerdictView

@@ -8,7 +8,7 @@ from spkid_gui.engine import events
 from spkid_gui.formats import decibels, percent
 from spkid_gui.recognition.decision import Decision, Verdict
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.context import Context
+from spkid_gui.ui.page import Context
 from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.theme import font, theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
