@@ -68,12 +68,21 @@ def corpus():
     return folder
 
 
+@pytest.fixture(scope="session")
+def campplus_file():
+    """A copy of the pretrained network. It is not part of the project."""
+    if not (path := os.environ.get("SPKID_CAMPPLUS")):
+        pytest.skip("needs a copy of CAM++: set SPKID_CAMPPLUS")
+    return Path(path)
+
+
 @pytest.fixture(autouse=True)
 def _away_from_the_users_data(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for kind in ("DATA", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("SPKID_LIBRARY", str(home / "library"))
+    monkeypatch.setenv("SPKID_MODELS", str(home / "models"))
 
 
 @contextmanager
