@@ -14,8 +14,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from spkid_gui.recipes.robust.features import BANDS
 from spkid_gui.recognition.robust import analysis, band_model, cohort, direction
 from spkid_gui.recognition.robust import recipe as robust
+from spkid_gui.training.robust.background import fit_bands
 from spkid_gui.training.robust.material import Material
 from threadpoolctl import threadpool_limits
 
@@ -24,10 +26,8 @@ from benchmarks.staging import percent
 from spkid_gui.methods.robust_pca import fit_pca
 from spkid_gui.progress import silent
 from spkid_gui.recipes.registry import load_recipe
-from spkid_gui.recipes.robust.features import BANDS
 from spkid_gui.training.background import read_corpus
 from spkid_gui.training.robust import band_models
-from spkid_gui.training.robust.background import fit_bands
 
 PATCHES = {
     "pruning": (robust, "PRUNE_BELOW", 0),

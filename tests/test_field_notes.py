@@ -165,7 +165,7 @@ def test_models_are_rebuilt_from_the_takes_after_an_update(demo, library, monkey
     recipe, clip = load_recipe(), demo.clips(demo.bo)[0]
     before = scores(clip)
     library.models.save(recipe.key, dict.fromkeys(library.speakers(), b"an older format"))
-    monkeypatch.setattr(type(recipe), "revision", recipe.revision + 1)
+    monkeypatch.setitem(vars(recipe), "key", f"{recipe.key}, revised")
     assert scores(clip) == before
 
 

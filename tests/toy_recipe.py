@@ -6,9 +6,9 @@ from spkid_gui.dsp.framing import Framing
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes import registry
 from spkid_gui.recipes.encoder import Encoder
-from spkid_gui.recipes.frames import Encoding
 from spkid_gui.recipes.published import MelFrontEnd, log_energies
 from spkid_gui.recipes.recipe import Recipe
+from spkid_gui.recognition.calibration import Calibration
 
 
 class MeanSpectrum(Encoder):
@@ -19,12 +19,11 @@ class MeanSpectrum(Encoder):
 
     def encode(self, analysis):
         logs = log_energies(analysis.energies)[0][analysis.rows, self.filters]
-        shapes = logs - logs.mean(axis=1, keepdims=True)
-        return Encoding({"shapes": shapes[:: self.pace]}, np.arange(len(shapes)) // self.pace)
+        return {"shapes": logs - logs.mean(axis=1, keepdims=True)}
 
     def accumulate(self, total, encoding, weights):
-        weights = encoding.step_weights(weights[:, 0])
-        added = np.append(weights @ encoding.arrays["shapes"], weights.sum() + 1e-6)
+        shapes, weights = encoding["shapes"][:: self.pace], weights[:: self.pace, 0]
+        added = np.append(weights @ shapes, weights.sum() + 1e-6)
         return added if total is None else total + added
 
     def model(self, statistics):
@@ -37,9 +36,6 @@ class MeanSpectrum(Encoder):
         means = self.scorer(models).means + 1e-6
         return means / np.linalg.norm(means, axis=1, keepdims=True)
 
-    def change_features(self, encoding):
-        return encoding.by_frame(encoding.arrays["shapes"])
-
 
 class Distances:
     def __init__(self, means):
@@ -49,13 +45,13 @@ class Distances:
         return self.terms(encoding, weights, range(len(self.means))).sum(axis=0)
 
     def terms(self, encoding, weights, columns):
-        squares = np.mean((encoding.arrays["shapes"][:, None] - self.means[list(columns)]) ** 2, axis=2)
-        return -encoding.by_frame(squares) * weights[:, :1] / (weights[:, 0].sum() + 1e-6)
+        squares = np.mean((encoding["shapes"][:, None] - self.means[list(columns)]) ** 2, axis=2)
+        return -squares * weights[:, :1] / (weights[:, 0].sum() + 1e-6)
 
 
 def build(background):
     encoders = {"bass": MeanSpectrum(slice(0, 20), pace=2), "treble": MeanSpectrum(slice(20, 40), pace=5)}
-    calibration = np.array([0, 0, 0, 0, 12, 0, 0, 0, -20, 1.0])
+    calibration = Calibration.linear(slope=1, offset=12, encoders=2).coefficients
     return Recipe(
         "toy", "toy/1", MelFrontEnd(Framing(16_000, 400, 160), 40), encoders, Weighting(), calibration
     )

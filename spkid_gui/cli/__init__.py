@@ -31,6 +31,7 @@ COMMANDS = {
     "import": ("speakers", "add speakers from an exported file"),
     "lab": ("lab", "run an experiment and write its report"),
     "train-background": ("train_background", "train background models on your own recordings"),
+    "train-networks": ("train_networks", "train the bundled networks again"),
     "doctor": ("doctor", "print devices, versions and paths for a bug report"),
 }
 """For each command, its module and its summary."""

@@ -10,6 +10,7 @@ from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.corpus.folders import find_speaker_folders
 from spkid_gui.errors import SpkidError
 from spkid_gui.formats import counted
+from spkid_gui.parallel import in_parallel
 from spkid_gui.progress import part_of, tracked
 from spkid_gui.storage.database import LibraryError
 from spkid_gui.workspace.enrolment import Enrolment
@@ -38,8 +39,10 @@ def run(arguments: Namespace) -> int:
     with ProgressBar() as progress:
         enrolments = _store(workspace, recordings, arguments.track, progress)
         workspace.recognizer(part_of(progress, 0.2, 0.9))
-        for enrolment in tracked(enrolments, part_of(progress, 0.9, 1), "Checking the takes"):
-            for warning in workspace.take_warnings(enrolment):
+        checking = tracked(range(len(enrolments)), part_of(progress, 0.9, 1), "Checking the takes")
+        doubts = in_parallel(lambda index: workspace.take_warnings(enrolments[index]), checking)
+        for enrolment, warnings in zip(enrolments, doubts, strict=True):
+            for warning in warnings:
                 progress.clear()
                 warn(f"{enrolment.speaker}: {warning.message}" if arguments.folders else warning.message)
     whole = len(enrolments) == len(recordings) and not any(one.failures for one in enrolments)

@@ -10,7 +10,7 @@ from spkid_gui.cli.results import NOBODY_ENROLLED
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress
 from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES
-from spkid_gui.recognition.decision import DEFAULT_CAUTION
+from spkid_gui.recognition.decision import CLOSED_SET_NOTE, DEFAULT_CAUTION
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_name
@@ -42,6 +42,11 @@ def add_recognition(parser: ArgumentParser) -> None:
         metavar="0..1",
         help="0 names eagerly, and 1 only when very sure (default: %(default)s)",
     )
+    parser.add_argument(
+        "--only-enrolled",
+        action="store_true",
+        help="only enrolled people will speak: always name the best candidate",
+    )
     parser.add_argument("--group", metavar="NAME", help="only this group's members are candidates")
 
 
@@ -54,11 +59,13 @@ def add_track(parser: ArgumentParser) -> None:
     )
 
 
+def reading_notes(file: AudioFile) -> list[str]:
+    return [*file.warnings, *([f"{file.track_note} {OTHER_TRACKS}"] if file.track_note else [])]
+
+
 def report_reading(file: AudioFile) -> None:
-    for warning in file.warnings:
-        warn(warning)
-    if file.track_note:
-        warn(f"{file.track_note} {OTHER_TRACKS}")
+    for note in reading_notes(file):
+        warn(note)
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -66,14 +73,18 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def add_seed(parser: ArgumentParser) -> None:
-    def seed(text: str) -> int:
-        if (value := int(text)) < 0:
-            raise ArgumentTypeError(f"{text} is negative")
+    parser.add_argument(
+        "--seed", type=at_least(0), default=0, metavar="N", help="for all that is random (default: 0)"
+    )
+
+
+def at_least(lowest: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if (value := int(text)) < lowest:
+            raise ArgumentTypeError(f"{text} is less than {lowest}")
         return value
 
-    parser.add_argument(
-        "--seed", type=seed, default=0, metavar="N", help="for all that is random (default: 0)"
-    )
+    return whole_number
 
 
 def number_between(lowest: float, highest: float) -> Callable[[str], float]:
@@ -96,7 +107,9 @@ def open_recognizer(arguments: Namespace, progress: Progress) -> Recognizer:
     if group is not None and (group := clean_name(group, groups)) not in groups:
         advice = f"Choose from: {', '.join(groups)}." if groups else "Make one on the window's Speakers page."
         raise SpkidError(f'There is no group called "{group}". {advice}')
-    return workspace.candidates(group, progress)
+    if arguments.only_enrolled:
+        warn(CLOSED_SET_NOTE)
+    return workspace.candidates(group, progress).with_closed_set(arguments.only_enrolled)
 
 
 def ready_recognizer(arguments: Namespace) -> Recognizer:

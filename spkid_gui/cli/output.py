@@ -25,6 +25,7 @@ class ProgressBar:
         if self._bar is None:
             from tqdm import tqdm
 
+            tqdm.monitor_interval = 0  # its thread would keep `in_parallel` from forking
             layout = "{percentage:3.0f}% |{bar:30}| {remaining} {desc}"
             self._bar = tqdm(desc=activity, total=1, initial=fraction, leave=False, bar_format=layout)
         self._bar.set_description_str(activity, refresh=False)

@@ -16,6 +16,7 @@ def as_fields(decision: Decision) -> dict[str, Any]:
         "snr_db": round(decision.snr_db, 1),
         "speech_seconds": round(decision.speech_seconds, 2),
         "candidates": [{"speaker": one.speaker, "score": round(one.score, 4)} for one in decision.candidates],
+        **({"heard": decision.heard} if decision.heard else {}),
         **({"message": decision.reason} if decision.reason else {}),
     }
 
@@ -27,8 +28,9 @@ def error_fields(message: str) -> dict[str, Any]:
 
 def as_words(decision: Decision) -> str:
     if decision.verdict is Verdict.KNOWN:
-        return f"{decision.speaker} ({percent(decision.confidence)} sure, SNR {decision.snr_db:.0f} dB)"
+        words = f"{decision.speaker} ({percent(decision.confidence)} sure, SNR {decision.snr_db:.0f} dB)"
+        return f"{words}. {decision.reason}" if decision.heard else words
     words = f"{decision.verdict.value.replace('-', ' ')}. {decision.reason}"
-    if decision.verdict is Verdict.UNKNOWN and decision.candidates:
+    if decision.verdict is Verdict.UNKNOWN and decision.candidates and not decision.heard:
         words += f" Nearest: {decision.candidates[0].speaker} ({decision.confidence:.0%})."
     return words

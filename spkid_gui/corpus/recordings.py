@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from spkid_gui.audio.conversion import NO_AUDIO
+import numpy as np
+
 from spkid_gui.audio.files import AnyPath, AudioFile
 from spkid_gui.dsp.units import Audio
 from spkid_gui.recipes.registry import load_recipe
@@ -13,6 +14,4 @@ def open_recording(path: AnyPath, track: int | None = None) -> AudioFile:
 
 
 def _speech_in(blocks: Iterable[Audio]) -> Iterator[float]:
-    stream = load_recipe().stream(live=False)
-    yield from (stream.push(block).speech_seconds for block in blocks if block.any())
-    yield stream.push(NO_AUDIO, last=True).speech_seconds
+    return (frames.speech_seconds for frames in load_recipe().frames_of(filter(np.any, blocks)))

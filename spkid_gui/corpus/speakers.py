@@ -1,6 +1,6 @@
 """Reading speakers into memory, to train on or to run an experiment on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
@@ -10,8 +10,10 @@ import numpy as np
 from spkid_gui.audio.files import AudioFileError, duration_of
 from spkid_gui.corpus.folders import Found, Skipped, find_audio, find_speaker_folders
 from spkid_gui.corpus.recordings import open_recording
+from spkid_gui.dsp.degradations import unit_power
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
+from spkid_gui.parallel import in_parallel
 from spkid_gui.paths import resource_path
 from spkid_gui.progress import Progress, part_of, silent, tracked
 from spkid_gui.storage.library import Library
@@ -48,7 +50,7 @@ class Limits:
 
 
 LAB_LIMITS = Limits("The Lab", speakers=1000, hours=4, shortest_seconds=0.1)
-TRAINING_LIMITS = Limits("Training", speakers=20_000, hours=10, shortest_seconds=0.25)
+TRAINING_LIMITS = Limits("Training", speakers=20_000, hours=20, shortest_seconds=0.05)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,6 @@ class Corpus:
     tests: Sequence[tuple[int, Audio]] = ()
     """Each clip, after its speaker's place in `names`."""
     strangers: Sequence[Audio] = ()
-    noises: Sequence[Audio] = ()
     warnings: Sequence[str] = ()
     """What was left out, and anything that flatters the results."""
 
@@ -67,15 +68,28 @@ class Corpus:
     def names(self) -> list[str]:
         return list(self.recordings)
 
+    def voices(self) -> list[Audio]:
+        """Each speaker's recordings, at one level and end to end."""
+        return [np.concatenate([*map(unit_power, own)]) for own in self.recordings.values()]
 
-def training_set(folder: Path, noise_folder: Path | None, progress: Progress = silent) -> Corpus:
-    """A speaker from each sub-folder, and any recordings of noise."""
+
+def training_set(folders: Sequence[Path], progress: Progress = silent) -> Corpus:
+    """A speaker from each sub-folder of each folder."""
     problems: list[str] = []
-    found = [_speakers_in(folder, problems), {"noise": find_audio(noise_folder)} if noise_folder else {}]
-    recordings, noises = _read(found, TRAINING_LIMITS, problems, progress)
-    if noise_folder and not noises:
-        raise SpkidError(f"{noise_folder} holds no recording of noise that can be read.")
-    return Corpus(folder.name, recordings, noises=noises.get("noise", ()), warnings=problems)
+    parts = _read([_speakers_in(folder, problems) for folder in folders], TRAINING_LIMITS, problems, progress)
+    recordings = {f"{number}/{name}": part[name] for number, part in enumerate(parts) for name in part}
+    return Corpus(folders[0].name, recordings, warnings=problems)
+
+
+def sounds_in(folder: Path, warn: Callable[[str], None]) -> Sequence[Audio]:
+    """The recordings in a folder of noises or impulse responses."""
+    problems: list[str] = []
+    (found,) = _read([{"sounds": find_audio(folder)}], TRAINING_LIMITS, problems, silent)
+    for problem in problems:
+        warn(problem)
+    if not found:
+        raise SpkidError(f"{folder} holds no recording that can be read.")
+    return found["sounds"]
 
 
 def demo_set(progress: Progress = silent) -> Corpus:
@@ -130,13 +144,11 @@ def _read(
 
     recordings: list[dict[str, list[Audio]]] = [{} for _ in found]
     samples = 0
-    for index, name, path in tracked(files, part_of(progress, 0.1, 1), "Reading the recordings"):
-        try:
-            audio = (file := open_recording(path)).read()
-        except AudioFileError as error:
-            problems.append(str(error))
+    reading = tracked([path for _, _, path in files], part_of(progress, 0.1, 1), "Reading the recordings")
+    for (index, name, path), (audio, notes) in zip(files, in_parallel(_read_file, reading), strict=True):
+        problems += notes
+        if audio is None:
             continue
-        problems += filter(None, [*file.warnings, file.track_note])
         samples += len(audio)
         limits.require(0, samples / RATE)
         if len(audio) < limits.shortest_seconds * RATE or not audio.any():
@@ -144,6 +156,14 @@ def _read(
         else:
             recordings[index].setdefault(name, []).append(audio)
     return list(recordings)
+
+
+def _read_file(path: Path) -> tuple[Audio | None, list[str]]:
+    try:
+        audio = (file := open_recording(path)).read()
+    except AudioFileError as error:
+        return None, [str(error)]
+    return audio, [*filter(None, [*file.warnings, file.track_note])]
 
 
 def _speakers_in(folder: Path, problems: list[str]) -> dict[str, Found]:

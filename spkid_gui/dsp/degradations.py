@@ -51,7 +51,7 @@ def equalised(audio: Audio, knots_hz: Array, gains_db: Array) -> Audio:
     taps = 512
     gains = 10 ** (np.interp(np.fft.rfftfreq(taps, 1 / RATE), knots_hz, gains_db) / 20)
     response = np.fft.fftshift(np.fft.irfft(gains)) * np.hanning(taps + 1)[:-1]
-    return _convolved(audio, response)[taps // 2 : taps // 2 + len(audio)]
+    return convolved(audio, response)[taps // 2 : taps // 2 + len(audio)]
 
 
 def coloured(audio: Audio, rng: Generator, spread_db: float = 8) -> Audio:
@@ -65,16 +65,21 @@ def band_limited(audio: Audio, low_hz: float = 300, high_hz: float = 3400) -> Au
     return equalised(audio, knots, np.array([-50.0, -25, 0, 0, -25, -70]))
 
 
+def coded(audio: Audio, rng: Generator) -> Audio:
+    """As through a telephone's codec, by ITU-T P.810's stand-in for one: noise that follows the signal."""
+    return audio + band_limited(audio * white_noise(len(audio), rng), 200, 3600) * np.float32(0.15)
+
+
 def reverberated(audio: Audio, rng: Generator, decay_seconds: float, direct_db: float) -> Audio:
     """`audio` in a room whose echo dies by 60 dB in `decay_seconds`, `direct_db` under the direct sound."""
     time = np.arange(int(decay_seconds * RATE)) / RATE
     tail = rng.standard_normal(len(time)) * 10 ** (-3 * time / decay_seconds) * (time > 0.003)
     response = tail / np.sqrt(np.sum(tail**2) * power_ratio(direct_db))
     response[0] = 1
-    return _convolved(audio, response)[: len(audio)]
+    return convolved(audio, response)[: len(audio)]
 
 
-def _convolved(audio: Audio, response: Array) -> Audio:
+def convolved(audio: Audio, response: Array) -> Audio:
     """Overlap-add. Importing scipy.signal for it would take longer than a whole enrolment."""
     block = 1 << (len(response) - 1).bit_length()
     blocks = np.pad(audio, (0, -len(audio) % block + block)).reshape(-1, block)

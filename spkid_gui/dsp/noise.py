@@ -17,6 +17,11 @@ _DYNAMIC_RANGE = 1e-5
 
 
 @dataclass(frozen=True)
+class LearntNoise:
+    """Let the SNR network tell speech from noise in each frame. It alone copes with sudden sounds."""
+
+
+@dataclass(frozen=True)
 class TrackedNoise:
     """Follow the noise through the quietest moments of the last few seconds."""
 
@@ -35,8 +40,8 @@ class KnownNoise:
     samples: Audio
 
 
-NoiseEstimate: TypeAlias = TrackedNoise | LeadingNoise | KnownNoise
-TRACKED = TrackedNoise()
+NoiseEstimate: TypeAlias = LearntNoise | TrackedNoise | LeadingNoise | KnownNoise
+LEARNT, TRACKED = LearntNoise(), TrackedNoise()
 
 
 def noise_floor(energies: Array) -> Array:

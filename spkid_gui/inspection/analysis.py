@@ -89,11 +89,11 @@ class Noise:
 
     source: NoiseKind | Clip | None = None  # a clip is the user's own recording of noise, and is looped
     snr_db: float = 10.0  # over the whole clip, pauses included
-    level: NoiseLevel = "tracked"
+    level: NoiseLevel = "learnt"
 
     def __post_init__(self) -> None:
         if self.source is None and self.level == "known":
-            raise SpkidError("Only added noise is known exactly. Add some, or have the level tracked.")
+            raise SpkidError("Only added noise is known exactly. Add some, or have the level estimated.")
 
     def describe(self) -> str:
         if self.source is None:

@@ -18,13 +18,14 @@ from spkid_gui.paths import resource_path
 from spkid_gui.progress import Progress, part_of, silent, tracked
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
+from spkid_gui.recognition.diarisation.segmentation import chunks
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.second_voice import voices_heard, with_voices
 
 TOP_CANDIDATES = 3
 MOST_CONTENDERS = 20
 """SDR is the true speaker's share among this many: themselves and their closest rivals."""
 
-_CLEAR_FIT = 4.0  # log-odds against a stranger: about 98%
 _CLIPS_TRIED = 3
 _SNRS_TRIED_DB = 20, 15, 10, 5, 0
 
@@ -63,7 +64,6 @@ class Inspection:
     speakers: tuple[str, ...]  # the top candidates, then the unweighted winner and the true speaker
     true_speaker: str | None
     contenders: int  # SDR is 1 / this by chance
-    several_fit: bool  # more than one voice is clearly no stranger to it, as in a conversation
     weighted: Outcome
     unweighted: Outcome
 
@@ -100,15 +100,13 @@ class _Baseline:
             )
         self.analysis, self.recognizer = analysis, recognizer
         self.true_speaker, self.caution = true_speaker, caution
-        self._unweighted = recognizer.decide(analysis.frames, UNWEIGHTED, caution)
+        self._heard = voices_heard(recognizer, chunks([analysis.frames]))
+        self._unweighted = self._decide(UNWEIGHTED)
         self._contenders = self._find_contenders()
-        self._several_fit = bool(self._unweighted.candidates[1:]) and (
-            int((recognizer.log_odds(analysis.frames) > _CLEAR_FIT).sum()) > 1
-        )
         self._unweighted_evidence: dict[str, Array] = {}
 
     def weigh(self, weighting: Weighting) -> Inspection:
-        decision = self.recognizer.decide(self.analysis.frames, weighting, self.caution)
+        decision = self._decide(weighting)
         best = [*decision.candidates[:TOP_CANDIDATES], *self._unweighted.candidates[:1]]
         speakers = tuple(dict.fromkeys([*(each.speaker for each in best), *self._contenders[:1]]))
         needed = list(dict.fromkeys([*speakers, *self._contenders]))
@@ -120,10 +118,12 @@ class _Baseline:
             speakers,
             self.true_speaker,
             len(self._contenders),
-            self._several_fit,
             self._outcome(decision, weighting, self._evidence(weighting, needed), speakers),
             self._outcome(self._unweighted, UNWEIGHTED, self._unweighted_evidence, speakers),
         )
+
+    def _decide(self, weighting: Weighting) -> Decision:
+        return with_voices(self.recognizer.decide(self.analysis.frames, weighting, self.caution), self._heard)
 
     def _find_contenders(self) -> list[str]:
         """The true speaker first. The rivals are chosen once, so that SDRs compare across weightings."""

@@ -21,10 +21,8 @@ def what_weighting_did(inspection: Inspection) -> str:
     """One sentence that compares the two decisions, unless neither can be trusted."""
     before, after = inspection.unweighted.decision, inspection.weighted.decision
     truth = inspection.true_speaker
-    if not after.candidates:
+    if after.heard or not after.candidates:
         return after.reason or ""
-    if inspection.several_fit:
-        return "More than one voice fits. If several people speak, judge one turn at a time."
     if inspection.weighting.shape is Shape.FLAT:
         return "Weighting is off, so every frame counts the same. Choose a curve to compare."
     if truth is not None and (before.speaker == truth) != (after.speaker == truth):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.robust_pca import RobustPca
-from spkid_gui.recipes.frames import Encoding
+from spkid_gui.recipes.frames import Encoding, taken
 from spkid_gui.recipes.front_end import Analysis
 
 SpeakerModel: TypeAlias = bytes | memoryview
@@ -53,6 +53,10 @@ class MixtureModel:
 class Encoder(ABC, Generic[Statistics]):
     pca: RobustPca | None = None
     """If there is one, it projects the array called "features" in this encoder's encodings."""
+    learns_from_copies = True
+    """Whether the degraded copies of a take, which some recipes enrol too, are of use to it."""
+    window_weight = 1.0
+    """How much its `window_embeddings` count beside other encoders', in diarisation."""
 
     @abstractmethod
     def encode(self, analysis: Analysis) -> Encoding:
@@ -73,10 +77,17 @@ class Encoder(ABC, Generic[Statistics]):
     def embeddings(self, models: Sequence[SpeakerModel]) -> Array:
         """Unit vectors (S, D) whose dot products say how alike the voices are."""
 
-    @abstractmethod
-    def change_features(self, encoding: Encoding) -> Array:
-        """A few features (T, p) whose mean shifts when another person speaks."""
+    def window_embeddings(self, encoding: Encoding, weights: Array) -> Array:
+        """Unit vectors (N, D) for N short windows. Each array is (N, L, ...), and so is `weights`."""
+        statistics = (
+            self.accumulate(None, taken(encoding, row), weights[row]) for row in range(len(weights))
+        )
+        return self.embeddings([*map(self.model, statistics)])
 
     def mixtures(self, model: SpeakerModel) -> MixtureModel | None:
         """The model's mixtures, if this encoder has any."""
         return None
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)

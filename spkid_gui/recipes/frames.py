@@ -11,40 +11,8 @@ from spkid_gui.dsp.noise import LOWEST_SNR_DB
 from spkid_gui.dsp.units import Array, decibels, power_ratio
 
 Rows: TypeAlias = slice | NDArray[np.bool_] | NDArray[np.intp]
-
-
-@dataclass(frozen=True, eq=False)
-class Encoding:
-    """What one encoder made of T frames. It goes at its own pace: each of its N steps spans some frames."""
-
-    arrays: Mapping[str, Array]  # each (N, ...)
-    steps: NDArray[np.intp] | None = None  # (T,) the step of each frame; None if every frame is a step
-
-    def of(self, rows: Rows) -> "Encoding":
-        """The encoding of some of the frames."""
-        steps = None
-        if self.steps is not None:
-            rows, steps = np.unique(self.steps[rows], return_inverse=True)
-        return Encoding({name: array[rows] for name, array in self.arrays.items()}, steps)
-
-    @staticmethod
-    def join(parts: Sequence["Encoding"]) -> "Encoding":
-        arrays = {name: np.concatenate([part.arrays[name] for part in parts]) for name in parts[0].arrays}
-        steps, passed = [], 0
-        for part in parts:
-            if part.steps is None:
-                return Encoding(arrays)
-            steps.append(part.steps + passed)
-            passed += part.steps.max(initial=-1) + 1
-        return Encoding(arrays, np.concatenate(steps))
-
-    def step_weights(self, weights: Array) -> Array:
-        """Frames' weights (T,) summed over each step: (N,)."""
-        return weights if self.steps is None else np.bincount(self.steps, weights).astype(np.float32)
-
-    def by_frame(self, values: Array) -> Array:
-        """Steps' values (N, ...) repeated for each of their frames: (T, ...)."""
-        return values if self.steps is None else values[self.steps]
+Encoding: TypeAlias = Mapping[str, Array]
+"""What one encoder keeps of T frames: arrays (T, ...) by name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +23,20 @@ class Frames:
     level_db: Array  # (T,) dBFS
     band_snr_db: Array  # (T, bands), the full band first
     speech: Array  # (T,) from 0 to 1: how sure we are that this is a voice
+    spectrum: Array  # (T, G) energies in the groups of `dsp.fbank`
     encodings: Mapping[str, Encoding]  # by the encoder's name
 
     def __len__(self) -> int:
         return len(self.level_db)
 
     def __getitem__(self, rows: Rows) -> "Frames":
-        encodings = {name: encoding.of(rows) for name, encoding in self.encodings.items()}
-        return Frames(
-            self.hop_seconds, self.level_db[rows], self.band_snr_db[rows], self.speech[rows], encodings
-        )
+        encodings = {name: taken(encoding, rows) for name, encoding in self.encodings.items()}
+        level_db, snr_db, speech, spectrum = (column[rows] for column in self._columns)
+        return Frames(self.hop_seconds, level_db, snr_db, speech, spectrum, encodings)
+
+    @property
+    def _columns(self) -> tuple[Array, Array, Array, Array]:
+        return self.level_db, self.band_snr_db, self.speech, self.spectrum
 
     @staticmethod
     def join(parts: Sequence["Frames"]) -> "Frames":
@@ -72,13 +44,11 @@ class Frames:
         filled = [part for part in parts if len(part)] or parts[:1]
         if len(filled) == 1:
             return filled[0]
-        return Frames(
-            filled[0].hop_seconds,
-            np.concatenate([part.level_db for part in filled]),
-            np.concatenate([part.band_snr_db for part in filled]),
-            np.concatenate([part.speech for part in filled]),
-            {name: Encoding.join([part.encodings[name] for part in filled]) for name in filled[0].encodings},
+        level_db, snr_db, speech, spectrum = map(
+            np.concatenate, zip(*(one._columns for one in filled), strict=True)
         )
+        encodings = {name: joined([one.encodings[name] for one in filled]) for name in filled[0].encodings}
+        return Frames(filled[0].hop_seconds, level_db, snr_db, speech, spectrum, encodings)
 
     @property
     def snr_db(self) -> Array:
@@ -99,3 +69,21 @@ class Frames:
         if not self.speech.any():
             return LOWEST_SNR_DB
         return float(decibels(power_ratio(self.snr_db) @ self.speech / self.speech.sum()))
+
+
+def taken(encoding: Encoding, rows: Rows | int) -> Encoding:
+    return {name: array[rows] for name, array in encoding.items()}
+
+
+def joined(encodings: Sequence[Encoding]) -> Encoding:
+    return {name: np.concatenate([encoding[name] for encoding in encodings]) for name in encodings[0]}
+
+
+def windows_of(weights: Array, longest: int, context: int) -> tuple[NDArray[np.intp], Array]:
+    """Rows and weights (N, L) of the frames that weigh and `context` more around them, in N windows."""
+    rows = np.flatnonzero(np.convolve(weights, np.ones(2 * context + 1))[context : context + len(weights)])
+    rows = rows if len(rows) else np.zeros(1, np.intp)
+    count = -(-len(rows) // longest)
+    spare = np.zeros(-len(rows) % count, np.float32)
+    padded = np.append(rows, np.full(len(spare), rows[-1]))
+    return padded.reshape(count, -1), np.append(weights[rows], spare).reshape(count, -1)

@@ -7,61 +7,75 @@ from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
+import soxr
 from numpy.typing import NDArray
 
+from spkid_gui.dsp import fbank
 from spkid_gui.dsp.framing import Framing
-from spkid_gui.dsp.noise import noise_floor, snr_db
+from spkid_gui.dsp.noise import snr_db
 from spkid_gui.dsp.spectra import filter_bank, power_spectra, taper, warped_edges
-from spkid_gui.dsp.units import POWER_FLOOR, Array, decibels
+from spkid_gui.dsp.units import POWER_FLOOR, RATE, Array, Audio, decibels
 from spkid_gui.methods.gmm import Mixture, softmax
 from spkid_gui.methods.snr_weighting import Weighting
-from spkid_gui.recipes.background import Background, from_arrays
-from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel
-from spkid_gui.recipes.frames import Encoding
-from spkid_gui.recipes.front_end import Analysis, FrontEnd
+from spkid_gui.recipes.background import Background
+from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel, unit
+from spkid_gui.recipes.frames import Encoding, joined, taken
+from spkid_gui.recipes.front_end import Analysis, FrontEnd, band_mean
 from spkid_gui.recipes.recipe import Recipe
-from spkid_gui.recipes.speech_gate import SpeechGate, audible, nearby_sum
 
 Unpack: TypeAlias = Callable[[Array, Array], Mixture]
 """Makes a mixture from its weights (M,) and one row of parameters for each component (M, D)."""
 
 UTTERANCE_MARGIN_SECONDS = 0.25
-"""Both papers use trimmed utterances. Frames further than this from any sound are left out."""
+"""Both papers use trimmed utterances. Frames further than this from any speech are left out."""
 
 _LOWEST_HZ = 60
 _DYNAMIC_RANGE = 1e-8  # keeps digital silence from being an extreme outlier
 _PROBE_FRAMES = 1000
-_CEPSTRA = 20
 _PRUNED_WEIGHT = 1e-37  # no weight at all, but with a logarithm
 _CELLS_AT_ONCE = 1 << 17  # frames times components: few enough to stay in the processor's cache
 
 
-@dataclass(frozen=True)
 class MelFrontEnd(FrontEnd):
-    """A frame's SNR is that of its whole power. Its `weights` are 1 within an utterance, else 0."""
+    """The papers' own framing and filters. A frame's SNR is that of its whole power, as Choi has it."""
 
-    framing: Framing
-    filters: int
-    gate: SpeechGate | None = None
+    def __init__(self, framing: Framing, filters: int) -> None:
+        self.framing, self.filters = framing, filters
+        edges_hz = warped_edges(_LOWEST_HZ, framing.rate / 2, filters)
+        self._bank = filter_bank(edges_hz, framing.length, framing.rate)
+        self._to_power = band_mean(0, framing.rate / 2) / fbank.pre_emphasis(fbank.CENTRES_HZ)
 
-    def analyse(self, windows: Array, rows: slice) -> Analysis:
-        power, mel = self._spectra(windows)
-        total, heard = mel.sum(axis=1, keepdims=True), audible(mel)
-        in_utterance = np.sign(nearby_sum(heard, self.framing.count(UTTERANCE_MARGIN_SECONDS)))
-        snr = self.band_snr_db(total, noise_floor(total))
-        speech = self.gate(mel, heard, self.framing) if self.gate else heard
-        return Analysis(rows, windows, power, mel, decibels(total[:, 0]), snr, speech, in_utterance[:, None])
+    def analyse(self, samples: Audio, rows: slice) -> Analysis:
+        shared = super().analyse(np.pad(samples, (0, max(0, fbank.FRAMING.length - len(samples)))), rows)
+        windows, power, mel = self._spectra(samples)
+        places = np.rint(
+            (self.framing.centres(len(mel)) - fbank.FRAMING.centres(1)) / fbank.FRAMING.hop_seconds
+        )
+        nearest = places.clip(0, len(shared.speech) - 1).astype(int)
+        columns = (column[nearest] for column in (shared.band_snr_db, shared.speech, shared.spectrum))
+        return Analysis(rows, windows, power, mel, decibels(mel.sum(axis=1)), *columns)
 
-    def energies(self, windows: Array) -> Array:
-        return self._spectra(windows)[1].sum(axis=1, keepdims=True)
+    def learnt_snr_db(self, energies: Array, group_snrs: Array) -> Array:
+        noise = energies / (1 + fbank.by_filter(group_snrs))
+        return snr_db(energies @ self._to_power / (noise @ self._to_power + POWER_FLOOR))[:, None]
+
+    def energies(self, audio: Audio) -> Array:
+        return self._spectra(audio)[2].sum(axis=1, keepdims=True)
 
     def band_snr_db(self, energies: Array, noise: Array) -> Array:
         return snr_db(energies / noise)
 
-    def _spectra(self, windows: Array) -> tuple[Array, Array]:
-        length, rate = self.framing.length, self.framing.rate
-        power = power_spectra(windows - windows.mean(axis=1, keepdims=True), taper(length))
-        return power, power @ filter_bank(warped_edges(_LOWEST_HZ, rate / 2, self.filters), length, rate)
+    def _spectra(self, audio: Audio) -> tuple[Array, Array, Array]:
+        """The frames' samples, their power spectra and their mel energies."""
+        windows = self.framing.cut(soxr.resample(audio, RATE, self.framing.rate))
+        power = power_spectra(windows - windows.mean(axis=1, keepdims=True), taper(self.framing.length))
+        return windows, power, power @ self._bank
+
+
+def in_utterance(analysis: Analysis, framing: Framing) -> Array:
+    """(T,) 1 for each frame in or near speech, else 0."""
+    reach = framing.count(UTTERANCE_MARGIN_SECONDS)
+    return np.sign(np.convolve(analysis.speech, np.ones(2 * reach + 1, np.float32))[reach:-reach])
 
 
 def log_energies(mel: Array) -> tuple[Array, Array]:
@@ -94,7 +108,7 @@ class GmmScorer:
         counted = np.flatnonzero(shares)
         total = np.zeros(len(self.models), np.float32)
         for rows in np.array_split(counted, 1 + len(counted) // 1000):  # flat memory for long clips
-            total += shares[rows] @ self._ratios(encoding.of(rows))
+            total += shares[rows] @ self._ratios(taken(encoding, rows))
         return total
 
     def terms(self, encoding: Encoding, weights: Array, columns: Sequence[int]) -> Array:
@@ -113,7 +127,7 @@ class GmmScorer:
         return result
 
     def _ratios(self, encoding: Encoding) -> Array:
-        return self.log_likelihoods(encoding.arrays["points"]) - encoding.arrays["ubm"][:, None]
+        return self.log_likelihoods(encoding["points"]) - encoding["ubm"][:, None]
 
     @cached_property
     def _components(self) -> Mixture:
@@ -127,6 +141,7 @@ class GmmScorer:
 class GmmEncoder(Encoder[list[Encoding]]):
     """Encodes the paper's features, the points that the mixtures model, and their fit to the UBM."""
 
+    front_end: MelFrontEnd
     ubm: Mixture
     unpack: Unpack
 
@@ -144,22 +159,15 @@ class GmmEncoder(Encoder[list[Encoding]]):
         """A speaker's mixture, from the features (T, p) of their utterances."""
 
     def encode(self, analysis: Analysis) -> Encoding:
-        features, in_utterance = self.features(analysis)[analysis.rows], analysis.weights[analysis.rows, 0]
-        points = self._points(features)
-        return Encoding(
-            {
-                "features": features,
-                "points": points,
-                "ubm": self._ubm_fit(points),
-                "in_utterance": in_utterance,
-            }
-        )
+        features = self.features(analysis)[analysis.rows]
+        points, spoken = self._points(features), in_utterance(analysis, self.front_end.framing)[analysis.rows]
+        return {"features": features, "points": points, "ubm": self._ubm_fit(points), "in_utterance": spoken}
 
     def accumulate(self, total: list[Encoding] | None, encoding: Encoding, weights: Array) -> list[Encoding]:
         return [*(total or []), encoding]  # in the papers, only the test's frames are weighted
 
     def model(self, statistics: list[Encoding]) -> bytes:
-        features = utterance_features(Encoding.join(statistics))
+        features = utterance_features(joined(statistics))
         return self.fit(features if len(features) else self.background_sample[:1]).to_bytes()
 
     def scorer(self, models: Sequence[SpeakerModel]) -> GmmScorer:
@@ -169,11 +177,7 @@ class GmmEncoder(Encoder[list[Encoding]]):
         """Voices are alike when they favour the same frames of the background."""
         probes = self._points(self.background_sample[:_PROBE_FRAMES])
         vectors = np.tanh((self.scorer(models).log_likelihoods(probes).T - self._ubm_fit(probes)) / 2)
-        vectors -= vectors.mean(axis=1, keepdims=True)
-        return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
-
-    def change_features(self, encoding: Encoding) -> Array:
-        return encoding.arrays["features"][:, :_CEPSTRA]
+        return unit(vectors - vectors.mean(axis=1, keepdims=True))
 
     def mixtures(self, model: SpeakerModel) -> MixtureModel:
         return MixtureModel.from_bytes(model)
@@ -185,22 +189,19 @@ class GmmEncoder(Encoder[list[Encoding]]):
         return softmax(self.ubm.log_joint(points))[1]
 
 
-def published_recipe(
-    name: str, background: Background, front_end: MelFrontEnd, encoder: GmmEncoder, weighting: Weighting
-) -> Recipe:
-    gated = MelFrontEnd(front_end.framing, front_end.filters, from_arrays(SpeechGate, background, "gate"))
-    key = f"{name}/3/{background['digest']}"
+def published_recipe(name: str, background: Background, encoder: GmmEncoder, weighting: Weighting) -> Recipe:
+    key, calibration = f"{name}/4/{background['digest']}", background["calibration"]
     return Recipe(
-        name, key, gated, {"gmm": encoder}, weighting, background["calibration"], scores_are_ratios=True
+        name, key, encoder.front_end, {"gmm": encoder}, weighting, calibration, scores_are_ratios=True
     )
 
 
 def utterance_features(encoding: Encoding) -> Array:
     """The features of the frames that lie in an utterance, or of them all if none does."""
-    features, in_utterance = encoding.arrays["features"], encoding.arrays["in_utterance"]
-    return features[in_utterance > 0] if in_utterance.any() else features
+    features, spoken = encoding["features"], encoding["in_utterance"]
+    return features[spoken > 0] if spoken.any() else features
 
 
 def _shares(encoding: Encoding, weights: Array) -> Array:
-    counted = weights[:, 0] * encoding.arrays["in_utterance"]
+    counted = weights[:, 0] * encoding["in_utterance"]
     return counted / max(float(counted.sum()), 1e-6)

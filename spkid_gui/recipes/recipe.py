@@ -6,22 +6,22 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import soxr
 from numpy.random import Generator
 
 from spkid_gui.dsp.framing import Framing
-from spkid_gui.dsp.noise import TRACKED, NoiseEstimate, TrackedNoise
+from spkid_gui.dsp.noise import LEARNT, LearntNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.methods.robust_pca import RobustPca
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.progress import Progress, silent, tracked
-from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel
+from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel, unit
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.front_end import FrontEnd
+from spkid_gui.recipes.places import PlaceModel
 
 # Seconds encoded at a time, and the seconds before and after them that serve as context.
-_LIVE_PACE = 0.1, 3.0, 0.1
-_CLIP_PACE = 4.0, 1.0, 1.0
+_LIVE_PACE = 0.12, 2.0, 0.12
+_CLIP_PACE = 6.0, 0.6, 0.6
 
 _PIECE_SECONDS = 4  # takes are augmented a piece at a time, each under other conditions
 _TAKE_WEIGHT, _COPY_WEIGHT = 0.6, 0.4
@@ -32,19 +32,23 @@ class Voice:
     """A speaker's model for each of a recipe's encoders. Valid only under that recipe's key."""
 
     models: tuple[SpeakerModel, ...]
+    seconds: float  # of the speech that it was made from
+    place: Array  # (P,) where that speech was recorded, on average
 
     def to_bytes(self) -> bytes:
-        return b"".join(part for model in self.models for part in (len(model).to_bytes(4, "little"), model))
+        parts = np.append(self.seconds, self.place).astype("<f4").tobytes(), *self.models
+        return b"".join(piece for part in parts for piece in (len(part).to_bytes(4, "little"), part))
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "Voice":
         """A view of `data`, with nothing copied."""
-        models, rest = [], memoryview(data)
+        parts, rest = [], memoryview(data)
         while rest:
             end = 4 + int.from_bytes(rest[:4], "little")
-            models.append(rest[4:end])
+            parts.append(rest[4:end])
             rest = rest[end:]
-        return cls(tuple(models))
+        figures = np.frombuffer(parts[0], "<f4")
+        return cls(tuple(parts[1:]), float(figures[0]), figures[1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,7 @@ class Recipe:
     default_weighting: Weighting
     calibration: Array
     """The coefficients of `recognition.calibration.Calibration`."""
+    places: PlaceModel | None = None
     augmentation: Callable[[Audio, Generator], Iterable[Audio]] | None = None
     """Makes degraded copies of a take, which are enrolled with it."""
     scores_are_ratios: bool = False
@@ -70,24 +75,37 @@ class Recipe:
         """A live stream lags by 0.2 s. The other kind lags by seconds, and gives what `analyse` gives."""
         return FrameStream(self, *(_LIVE_PACE if live else _CLIP_PACE))
 
-    def analyse(self, audio: Audio, noise: NoiseEstimate = TRACKED) -> Frames:
+    def analyse(self, audio: Audio, noise: NoiseEstimate = LEARNT) -> Frames:
         """The frames of a whole clip. `noise` changes their SNR and nothing else."""
         frames = self.stream(live=False).push(audio, last=True)
-        if isinstance(noise, TrackedNoise) or not len(frames):
+        if isinstance(noise, LearntNoise) or not len(frames):
             return frames
-        return replace(frames, band_snr_db=self.front_end.snr_over(audio, noise))
+        return replace(frames, band_snr_db=self.front_end.snr_db_over(audio, noise))
 
-    def encode(self, windows: Array, rows: slice) -> Frames:
-        """The frames for `rows` of `windows` (T, length). The other rows are their context."""
-        heard = self.front_end.analyse(windows, rows)
+    def frames_of(self, blocks: Iterable[Audio]) -> Iterator[Frames]:
+        """What `analyse` gives for consecutive blocks, a few seconds at a time."""
+        stream, held = self.stream(live=False), np.empty(0, np.float32)
+        for block in blocks:
+            if len(held):
+                yield stream.push(held)
+            held = block  # so that the last block, often the only one, is pushed as the last
+        yield stream.push(held, last=True)
+
+    def encode(self, samples: Audio, rows: slice) -> Frames:
+        """`rows` of the frames in `samples`. The other frames are their context."""
+        heard = self.front_end.analyse(samples, rows)
         encodings = {name: encoder.encode(heard) for name, encoder in self.encoders.items()}
-        columns = heard.level_db[rows], heard.band_snr_db[rows], heard.speech[rows]
+        columns = heard.level_db[rows], heard.band_snr_db[rows], heard.speech[rows], heard.spectrum[rows]
         return Frames(self.framing.hop_seconds, *columns, encodings)
 
     @cached_property
     def no_frames(self) -> Frames:
         """An empty run of frames, with this recipe's encodings."""
-        return self.encode(np.zeros((1, self.framing.length), np.float32), slice(0, 1))[:0]
+        return self._silence[:0]
+
+    @cached_property
+    def _silence(self) -> Frames:
+        return self.encode(np.zeros(RATE // 10, np.float32), slice(0, 1))
 
     def enrol(self, takes: Sequence[Audio], progress: Progress = silent) -> Voice:
         """The best voice that these takes give. The same takes always give the same voice."""
@@ -95,16 +113,24 @@ class Recipe:
 
     def voice_of(self, frames: Frames) -> Voice:
         """A voice from one or more frames as they are, with no augmentation."""
-        return self._voice([(frames, 1.0)])
+        return self._voice([(frames, False)])
 
     def embeddings(self, voices: Sequence[Voice]) -> Array:
         """Unit vectors (S, D) whose dot products say how alike the voices are."""
         by_encoder = zip(self.encoders.values(), zip(*(v.models for v in voices), strict=True), strict=True)
         return np.hstack([one.embeddings(models) for one, models in by_encoder]) / len(self.encoders) ** 0.5
 
-    def change_features(self, frames: Frames) -> Array:
-        """A few features (T, p) whose mean shifts when another person speaks."""
-        return np.hstack([one.change_features(frames.encodings[name]) for name, one in self.encoders.items()])
+    def window_embeddings(self, windows: Frames, weights: Array) -> Array:
+        """Unit vectors (N, D) for N short windows of one recording, whose arrays are all (N, L, ...)."""
+        parts = [
+            one.window_embeddings(windows.encodings[name], weights) * one.window_weight**0.5
+            for name, one in self.encoders.items()
+        ]
+        return unit(np.hstack(parts))
+
+    def place_of(self, frames: Frames) -> Array:
+        """(P,) where one or more frames were recorded. P is 0 for a recipe that cannot tell."""
+        return self.places(frames.spectrum, frames.speech) if self.places else np.empty(0, np.float32)
 
     def mixtures(self, voice: Voice) -> MixtureModel | None:
         """The voice's mixtures, if the recipe has any."""
@@ -117,32 +143,37 @@ class Recipe:
 
     def pca_features(self, frames: Frames) -> Array:
         """The features (T, p) that `pca` projects. Only for a recipe that has one."""
-        encoding = next(frames.encodings[name] for name, encoder in self.encoders.items() if encoder.pca)
-        return encoding.by_frame(encoding.arrays["features"])
+        return next(frames.encodings[name]["features"] for name, one in self.encoders.items() if one.pca)
 
     def inlier_weights(self, frames: Frames) -> Array:
         """(T,) the Huber weights, under 1 for robust PCA's outliers. Without PCA there are no outliers."""
         return self.pca.inlier_weights(self.pca_features(frames)) if self.pca else np.ones_like(frames.speech)
 
-    def _augmented(self, takes: Sequence[Audio], progress: Progress) -> Iterator[tuple[Frames, float]]:
-        """The frames of the takes and of their copies, with the weight of each."""
+    def _augmented(self, takes: Sequence[Audio], progress: Progress) -> Iterator[tuple[Frames, bool]]:
+        """The frames of the takes and of their copies, and whether each is a copy."""
         rng = np.random.default_rng(0)
         if self.augmentation:
             length = _PIECE_SECONDS * RATE
             takes = [piece for take in takes for piece in np.array_split(take, 1 + len(take) // length)]
         for take in tracked(takes, progress, "Learning the voice"):
             frames = self.analyse(take)
-            yield frames, _TAKE_WEIGHT
+            yield frames, False
             if self.augmentation and frames.speech.any():  # noise added to a pause would only teach the noise
-                yield from ((self.analyse(copy), _COPY_WEIGHT) for copy in self.augmentation(take, rng))
+                yield from ((self.analyse(copy), True) for copy in self.augmentation(take, rng))
 
-    def _voice(self, examples: Iterable[tuple[Frames, float]]) -> Voice:
-        totals = dict.fromkeys(self.encoders)
-        for frames, weight in examples:
-            weights = self.default_weighting(frames.band_snr_db) * weight
+    def _voice(self, examples: Iterable[tuple[Frames, bool]]) -> Voice:
+        totals, seconds, places = dict.fromkeys(self.encoders), 1e-6, []
+        for frames, is_copy in examples:
+            frames = frames or self._silence  # for a take that is shorter than one frame
+            weights = self.default_weighting(frames.band_snr_db) * (_COPY_WEIGHT if is_copy else _TAKE_WEIGHT)
             for name, encoder in self.encoders.items():
-                totals[name] = encoder.accumulate(totals[name], frames.encodings[name], weights)
-        return Voice(tuple(encoder.model(totals[name]) for name, encoder in self.encoders.items()))
+                if encoder.learns_from_copies or not is_copy:
+                    totals[name] = encoder.accumulate(totals[name], frames.encodings[name], weights)
+            if not is_copy:
+                seconds += frames.speech_seconds
+                places.append(frames.speech_seconds * self.place_of(frames))
+        models = tuple(encoder.model(totals[name]) for name, encoder in self.encoders.items())
+        return Voice(models, seconds, np.sum(places, axis=0) / seconds)
 
 
 class FrameStream:
@@ -152,28 +183,30 @@ class FrameStream:
         self._recipe = recipe
         self._framing = framing = recipe.framing
         self._step, self._before, self._after = map(framing.count, (step, before, after))
-        self._resampler = None if framing.rate == RATE else soxr.ResampleStream(RATE, framing.rate, 1)
         self._samples = np.empty(0, np.float32)
-        self._context = 0  # the leading frames of `_samples`, which are already encoded
+        self._first = self._next = (
+            0  # the numbers of the first frame in `_samples`, and of the next to encode
+        )
 
     def push(self, block: Audio, last: bool = False) -> Frames:
         """The frames that `block` completes: often none. With `last`, all that remain."""
-        if self._resampler:
-            block = self._resampler.resample_chunk(block, last)
         self._samples = np.concatenate([self._samples, block])
+        whole = self._framing.frames_in(self._framing.start_of(self._first) + len(self._samples))
         parts = []
-        while len(windows := self._framing.cut(self._samples)) >= self._context + self._step + self._after:
-            parts.append(self._advance(windows, self._context + self._step))
-        if last and len(windows) > self._context:
-            parts.append(self._advance(windows, len(windows)))
+        while whole >= self._next + self._step + self._after:
+            parts.append(self._advance(self._next + self._step))
+        if last and whole > self._next:
+            parts.append(self._advance(whole))
         return Frames.join(parts) if parts else self._recipe.no_frames
 
     def flush(self) -> Frames:
         """The frames still held back. This ends the stream."""
         return self.push(np.empty(0, np.float32), last=True)
 
-    def _advance(self, windows: Array, end: int) -> Frames:
-        frames = self._recipe.encode(windows[: end + self._after], slice(self._context, end))
-        self._context = min(end, self._before)
-        self._samples = self._samples[(end - self._context) * self._framing.hop :]
+    def _advance(self, end: int) -> Frames:
+        framing, start = self._framing, self._framing.start_of(self._first)
+        samples = self._samples[: framing.end_of(end + self._after - 1) - start]
+        frames = self._recipe.encode(samples, slice(self._next - self._first, end - self._first))
+        self._first, self._next = max(end - self._before, 0), end
+        self._samples = self._samples[framing.start_of(self._first) - start :]
         return frames

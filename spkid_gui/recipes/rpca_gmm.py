@@ -61,6 +61,8 @@ class SpeakerTrainer:
 
 
 class RpcaGmmEncoder(GmmEncoder):
+    front_end = FRONT_END
+
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         pca, ubm = from_arrays(RobustPca, background, "pca"), from_arrays(DiagonalMixture, background, "ubm")
@@ -79,7 +81,7 @@ class RpcaGmmEncoder(GmmEncoder):
 
 
 def _build(background: Background) -> Recipe:
-    return published_recipe("rpca-gmm", background, FRONT_END, RpcaGmmEncoder(background), UNWEIGHTED)
+    return published_recipe("rpca-gmm", background, RpcaGmmEncoder(background), UNWEIGHTED)
 
 
 DEFINITION = Definition(

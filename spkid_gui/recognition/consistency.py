@@ -3,22 +3,22 @@
 Every bar is set far out, since a warning that is often wrong soon goes unread.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.calibration import probabilities
-from spkid_gui.recognition.diarisation.segmentation import segments
+from spkid_gui.recognition.diarisation.segmentation import chunks
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.second_voice import voices_heard
 
-_HEARD_SECONDS = 60  # of each take
+_BLOCK_SECONDS = 12
 _REFERENCE_SECONDS = 20.0  # of speech, to compare a take with
 _FEWEST_SECONDS = 2.0  # of speech, on each side of a comparison
 
@@ -26,7 +26,7 @@ _OTHER_VOICE_LOG_ODDS = -3.0
 _RIVAL_HANDICAP = (
     8.0  # in log-odds: a full model beats one without augmentation, and the best of many gains by luck
 )
-_TWO_VOICES_LOG_ODDS = 0.0  # higher, since the parts of one take share a day and a microphone
+_SECOND_VOICE_SHARE = 0.1
 _ENROLLED_CONFIDENCE = 0.995
 
 
@@ -53,25 +53,26 @@ def check_takes(
     has it, plays no part.
     """
     recipe, warnings = recognizer.recipe, []
+    rivals = recognizer.among(name for name in recognizer.speakers if name != speaker)
     sound: dict[int, Frames] = {}  # the speech of the takes that are not in doubt
     for index, (audio, label) in enumerate(added):
-        frames = recipe.analyse(audio[: _HEARD_SECONDS * RATE])
-        if _has_two_voices(recipe, frames):
+        mixed, speech = _has_two_voices(recipe, audio)
+        if mixed:
             message = f"{label} seems to hold two voices. Listen to it, and delete it if it does."
             warnings.append(TakeWarning(Doubt.TWO_VOICES, message, index))
         else:
-            sound[index] = _spoken(frames)
-    known = _first_seconds(_spoken(recipe.analyse(audio[: _HEARD_SECONDS * RATE])) for audio in earlier)
+            sound[index] = speech
+    known = _first_seconds(_spoken(frames) for audio in earlier for frames in _frames(recipe, audio))
 
-    for index in _misfits(recognizer, speaker, sound, known):
-        other = _resembles(recognizer, speaker, [sound.pop(index)])
+    for index in _misfits(rivals, sound, known):
+        other = _resembles(rivals, [sound.pop(index)])
         message = (
             f"{added[index][1]} sounds like {other or 'somebody else'}, and unlike {speaker}'s other takes. "
             f"Listen to it, and delete it if it is not {speaker}."
         )
         warnings.append(TakeWarning(Doubt.OTHER_VOICE, message, index, other))
 
-    if not known and (other := _resembles(recognizer, speaker, _first_seconds(sound.values()))):
+    if not known and (other := _resembles(rivals, _first_seconds(sound.values()))):
         message = (
             f"{speaker} sounds like {other}, who is already enrolled. Could they be one person? "
             "People recorded in one room can sound alike, so merge them only if you know that they are."
@@ -107,20 +108,17 @@ def _likeness(recipe: Recipe, one: Sequence[Frames], other: Sequence[Frames]) ->
     return float(Recognizer(recipe, {"": voice}).log_odds(Frames.join(shorter))[0])
 
 
-def _misfits(
-    recognizer: Recognizer, speaker: str, takes: Mapping[int, Frames], known: Sequence[Frames]
-) -> list[int]:
+def _misfits(rivals: Recognizer, takes: Mapping[int, Frames], known: Sequence[Frames]) -> list[int]:
     """The takes that are unlike the rest. Of just two that differ, the first is taken to be right."""
     misfits: list[int] = []
 
     def fit(index: int) -> float:
         others = (take for other, take in takes.items() if other != index and other not in misfits)
-        likeness = _likeness(recognizer.recipe, [takes[index]], _first_seconds(chain(known, others)))
+        likeness = _likeness(rivals.recipe, [takes[index]], _first_seconds(chain(known, others)))
         if likeness is None:
             return 0.0
         # The other side of the odds is a stranger or, if one fits better, another enrolled speaker.
-        rivals = list(_rivals(recognizer, speaker, [takes[index]]).values())
-        return likeness - max(max(rivals, default=0) - _RIVAL_HANDICAP, 0)
+        return likeness - max(rivals.log_odds(takes[index]).max(initial=0) - _RIVAL_HANDICAP, 0)
 
     # A misfit makes the others fit less well too, so they are judged again without it.
     fits = {index: fit(index) for index in reversed(list(takes))}
@@ -130,41 +128,28 @@ def _misfits(
     return sorted(misfits)
 
 
-def _has_two_voices(recipe: Recipe, take: Frames) -> bool:
-    """Parts the take's segments into the two sets that are least alike, and compares those."""
-    if take.speech_seconds < 2 * _FEWEST_SECONDS:
-        return False
-    parts = [segment.frames for segment in segments([take], Recognizer(recipe, {}), None)]
-    if len(parts) < 2:
-        return False
-    seconds = np.array([part.speech_seconds for part in parts])
-    vectors = recipe.embeddings([recipe.voice_of(part) for part in parts])
-    centred = vectors - vectors.mean(axis=0)
-    order = np.argsort(
-        np.linalg.eigh(centred @ centred.T)[1][:, -1]
-    )  # along the axis on which they differ most
-    products = vectors @ vectors.T * np.sqrt(np.outer(seconds, seconds))
+def _has_two_voices(recipe: Recipe, take: Audio) -> tuple[bool, Frames]:
+    """Whether it has, all through it; and its first speech."""
+    spoken: list[Frames] = [recipe.no_frames]
 
-    def link(sides: Sequence[NDArray[np.intp]]) -> float:
-        one, other = (seconds[side].sum() for side in sides)
-        return (
-            products[np.ix_(*sides)].sum() / (one * other) if min(one, other) >= _FEWEST_SECONDS else np.inf
-        )
+    def noted(frames: Frames) -> Frames:
+        if _seconds(spoken) < _REFERENCE_SECONDS:
+            spoken.append(_spoken(frames))
+        return frames
 
-    sides = min((np.split(order, [size]) for size in range(1, len(parts))), key=link)
-    likeness = _likeness(recipe, *([parts[index] for index in side] for side in sides))
-    return likeness is not None and likeness < _TWO_VOICES_LOG_ODDS
+    heard = voices_heard(
+        Recognizer(recipe, {}), chunks(map(noted, _frames(recipe, take))), _SECOND_VOICE_SHARE
+    )
+    return bool(heard), Frames.join(spoken)
 
 
-def _rivals(recognizer: Recognizer, speaker: str, takes: Sequence[Frames]) -> dict[str, float]:
-    """The log-odds of every other enrolled speaker."""
-    log_odds = zip(recognizer.speakers, recognizer.log_odds(Frames.join(takes)).tolist(), strict=True)
-    return {name: odds for name, odds in log_odds if name != speaker}
+def _frames(recipe: Recipe, take: Audio) -> Iterator[Frames]:
+    return recipe.frames_of(np.array_split(take, 1 + len(take) // (_BLOCK_SECONDS * RATE)))
 
 
-def _resembles(recognizer: Recognizer, speaker: str, takes: Sequence[Frames]) -> str | None:
+def _resembles(rivals: Recognizer, takes: Sequence[Frames]) -> str | None:
     """The other speaker whose voice this surely is, if there is one."""
-    if _seconds(takes) < _FEWEST_SECONDS or not (rivals := _rivals(recognizer, speaker, takes)):
+    if _seconds(takes) < _FEWEST_SECONDS or not rivals.speakers:
         return None
-    surest = probabilities(np.array(list(rivals.values())))[:-1].max()
-    return max(rivals, key=rivals.__getitem__) if surest >= _ENROLLED_CONFIDENCE else None
+    chances = probabilities(rivals.log_odds(Frames.join(takes)))[:-1]
+    return rivals.speakers[chances.argmax()] if chances.max() >= _ENROLLED_CONFIDENCE else None

@@ -6,7 +6,9 @@ from enum import StrEnum
 DEFAULT_CAUTION = 0.5
 """Caution runs from 0, eager, to 1, cautious."""
 
-_EAGER_ODDS, _CAUTIOUS_ODDS = 0.2, 19.0
+CLOSED_SET_NOTE = "Strangers are not being ruled out: every voice gets the name of the best candidate."
+
+_EAGER_ODDS, _CAUTIOUS_ODDS = 0.5, 99.0
 
 
 class Verdict(StrEnum):
@@ -32,6 +34,8 @@ class Decision:
     speech_seconds: float
     candidates: tuple[Candidate, ...] = ()  # the best five, best first
     reason: str | None = None  # a sentence on why no name was given
+    closed_set: bool = False  # whether the name was given without ruling out a stranger
+    heard: tuple[str, ...] = ()  # if several people speak: their names or labels, the most talkative first
 
 
 def confidence_needed(caution: float) -> float:

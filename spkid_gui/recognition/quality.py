@@ -44,7 +44,7 @@ def assess(frames: Frames, audio: Audio) -> Quality:
     speaking = frames.speech_seconds >= 0.1
     speech_power = float(np.average(power_ratio(levels), weights=frames.speech if speaking else None))
     speech_db = float(decibels(speech_power))
-    snr_db, clipped = frames.speech_snr_db, clipped_share(audio)
+    snr_db, clipped = frames.speech_snr_db, clipped_share(_spoken(frames, audio))
     problem: Problem | None
     if clipped > CLIPPED_SHARE:
         problem = Problem.CLIPPING
@@ -56,6 +56,12 @@ def assess(frames: Frames, audio: Audio) -> Quality:
         problem = Problem.TOO_NOISY if snr_db < NOISY_SNR_DB else None
     noise_db = float(np.quantile(levels, 0.1))
     return Quality(frames.speech_seconds, snr_db, speech_db, noise_db, clipped, bandwidth_hz(audio), problem)
+
+
+def _spoken(frames: Frames, audio: Audio) -> Audio:
+    """The samples that are speech. A hum or a beep spends as long near its peak as clipped speech does."""
+    rows = np.arange(len(audio)) * len(frames) // max(len(audio), 1)
+    return audio[frames.speech[rows] > 0] if len(frames) else audio[:0]
 
 
 def clipped_share(audio: Audio) -> float:

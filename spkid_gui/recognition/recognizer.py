@@ -11,7 +11,7 @@ from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.encoder import Scorer
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe, Voice
-from spkid_gui.recognition.calibration import Calibration, conditions_of, probabilities
+from spkid_gui.recognition.calibration import Calibration, Cohort, conditions_of, probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Candidate, Decision, Verdict, confidence_needed
 from spkid_gui.recognition.quality import NOISY_SNR_DB
 
@@ -22,17 +22,30 @@ CANDIDATES_SHOWN = 5
 
 
 class Recognizer:
-    """A recipe and a fixed set of voices. A `weighting` of None means the recipe's own."""
+    """A recipe and a fixed set of voices. A `weighting` of None means the recipe's own.
 
-    def __init__(self, recipe: Recipe, voices: Mapping[str, Voice]) -> None:
+    With `closed_set`, only enrolled people are expected to speak, so the best candidate is always named.
+    """
+
+    def __init__(self, recipe: Recipe, voices: Mapping[str, Voice], closed_set: bool = False) -> None:
         self.recipe = recipe
+        self.closed_set = closed_set
         self.voices = dict(voices)
         self.speakers = tuple(voices)
         self._calibration = Calibration(recipe.calibration)
 
     def among(self, speakers: Iterable[str]) -> "Recognizer":
         """The same, with only those of `speakers` who are enrolled as candidates."""
-        return Recognizer(self.recipe, {name: self.voices[name] for name in speakers if name in self.voices})
+        voices = {name: self.voices[name] for name in speakers if name in self.voices}
+        return Recognizer(self.recipe, voices, self.closed_set)
+
+    def with_closed_set(self, closed_set: bool) -> "Recognizer":
+        """The same object each time that it is asked for."""
+        return self if closed_set == self.closed_set else self._switched
+
+    @cached_property
+    def _switched(self) -> "Recognizer":
+        return Recognizer(self.recipe, self.voices, not self.closed_set)
 
     def scores(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(S,) in the order of `speakers`."""
@@ -40,8 +53,8 @@ class Recognizer:
 
     def encoder_scores(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(encoders, S) the scores that are fused."""
-        if not self.speakers:
-            return np.empty((len(self.recipe.encoders), 0), np.float32)
+        if not self.speakers or not len(frames):
+            return np.zeros((len(self.recipe.encoders), len(self.speakers)), np.float32)
         weights = self._weights(frames, weighting)
         return np.array([scorer.scores(frames.encodings[name], weights) for name, scorer in self._scorers])
 
@@ -50,8 +63,8 @@ class Recognizer:
     ) -> Array:
         """(T, speakers) each frame's part of each score: the columns sum to `scores`."""
         columns = [self.speakers.index(name) for name in (self.speakers if speakers is None else speakers)]
-        if not columns:
-            return np.empty((len(frames), 0), np.float32)
+        if not columns or not len(frames):
+            return np.zeros((len(frames), len(columns)), np.float32)
         weights = self._weights(frames, weighting)
         terms = [scorer.terms(frames.encodings[name], weights, columns) for name, scorer in self._scorers]
         return self._calibration.fused(np.array(terms))
@@ -64,9 +77,31 @@ class Recognizer:
         terms = self.terms(frames, weighting, speakers)
         return terms * counted_weight(terms, weighting(frames.snr_db))
 
+    def conditions(self, frames: Frames, weighting: Weighting | None = None) -> Array:
+        """(S, C) what calibration knows of these frames and of each voice, but for the scores."""
+        seconds, places = self._enrolments
+        return conditions_of(
+            frames, self._weights(frames, weighting), seconds, places @ self.recipe.place_of(frames)
+        )
+
     def log_odds(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(S,) calibrated: log p(frames | speaker) / p(frames | a stranger)."""
-        return self._calibrated(self.scores(frames, weighting), frames, weighting)
+        if not self.speakers or not len(frames):
+            return np.zeros(len(self.speakers), np.float32)
+        return self.calibrated(self.scores(frames, weighting), self.conditions(frames, weighting))
+
+    def calibrated(self, scores: Array, conditions: Array) -> Array:
+        """The log-odds for what `scores` and `conditions` gave."""
+        log_odds = self._calibration.log_odds(scores, Cohort(conditions))
+        return (
+            np.where(scores < 0, np.minimum(log_odds, 0), log_odds)
+            if self.recipe.scores_are_ratios
+            else log_odds
+        )
+
+    def probabilities(self, log_odds: Array) -> Array:
+        """(S + 1,) of each speaker and, last, of a stranger."""
+        return probabilities(log_odds, self.closed_set)
 
     def decide(
         self, frames: Frames, weighting: Weighting | None = None, caution: float = DEFAULT_CAUTION
@@ -78,7 +113,7 @@ class Recognizer:
             return Decision(Verdict.UNKNOWN, None, 0.0, snr_db, seconds, reason="Nobody is enrolled yet.")
 
         scores = self.scores(frames, weighting)
-        chances = probabilities(self._calibrated(scores, frames, weighting))
+        chances = self.probabilities(self.calibrated(scores, self.conditions(frames, weighting)))
         best = np.argsort(-scores, kind="stable")[:CANDIDATES_SHOWN]
         candidates = tuple(Candidate(self.speakers[i], float(scores[i]), float(chances[i])) for i in best)
         name, confidence = candidates[0].speaker, candidates[0].probability
@@ -87,8 +122,10 @@ class Recognizer:
             verdict, reason = Verdict.TOO_SHORT, "There was too little speech to tell."
         elif not self._weights(frames, weighting).any():
             verdict, reason = Verdict.TOO_SHORT, "No frame was above the lower SNR limit."
-        elif confidence >= confidence_needed(caution):
-            return Decision(Verdict.KNOWN, name, confidence, snr_db, seconds, candidates)
+        elif self.closed_set or confidence >= confidence_needed(caution):
+            return Decision(
+                Verdict.KNOWN, name, confidence, snr_db, seconds, candidates, closed_set=self.closed_set
+            )
         else:
             verdict, reason = Verdict.UNKNOWN, _doubt(snr_db, stranger=float(chances[-1]))
         return Decision(verdict, None, confidence, snr_db, seconds, candidates, reason)
@@ -101,12 +138,10 @@ class Recognizer:
     def _weights(self, frames: Frames, weighting: Weighting | None) -> Array:
         return (weighting or self.recipe.default_weighting)(frames.band_snr_db)
 
-    def _calibrated(self, scores: Array, frames: Frames, weighting: Weighting | None) -> Array:
-        conditions = conditions_of(frames, self._weights(frames, weighting))
-        log_odds = self._calibration.log_odds(scores, conditions)
-        if self.recipe.scores_are_ratios:
-            return np.where(scores < 0, np.minimum(log_odds, 0), log_odds)
-        return log_odds
+    @cached_property
+    def _enrolments(self) -> tuple[Array, Array]:
+        voices = self.voices.values()
+        return np.array([voice.seconds for voice in voices]), np.array([voice.place for voice in voices])
 
 
 def _doubt(snr_db: float, stranger: float) -> str:

@@ -15,7 +15,6 @@ import numpy as np
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.frames import Frames
-from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision, Verdict, confidence_needed
 from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS, Recognizer
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS, Stranger, Talker, Turn
@@ -65,11 +64,11 @@ class _ChangeDetector:
         self._behind = np.zeros(voices + 1)  # in log-odds, behind the leader
         self._steps = np.zeros(voices + 1, int)
 
-    def advance(self, log_odds: Array) -> int:
+    def advance(self, probabilities: Array) -> int:
         """Take one glance's evidence. Returns for how many steps the leader has been speaking."""
         self._steps[self._behind < -_CHANGE_COST] = 0
         self._steps += 1
-        evidence = np.log(probabilities(log_odds)) / _GLANCE_STEPS  # each step is in that many glances
+        evidence = np.log(probabilities + 1e-30) / _GLANCE_STEPS  # each step is in that many glances
         self._behind = np.maximum(self._behind, -_CHANGE_COST) + evidence
         self._behind -= self._behind.max()
         return int(self._steps[self.leader])
@@ -96,7 +95,7 @@ class LiveTracker:
         earlier, self._recognizer = self._recognizer, recognizer
         if recognizer.recipe.key != earlier.recipe.key:
             self.resume_at(self._time + self._waiting.seconds)
-        elif recognizer.speakers != earlier.speakers:
+        elif (recognizer.speakers, recognizer.closed_set) != (earlier.speakers, earlier.closed_set):
             self._begin_afresh()
 
     def resume_at(self, time: float) -> None:
@@ -143,7 +142,8 @@ class LiveTracker:
         steps, first = list(self._steps), 0
         if self._recognizer.speakers:
             glance = Frames.join([step.frames for step in steps[-_GLANCE_STEPS:]])
-            led_for = self._changes.advance(self._recognizer.log_odds(glance, weighting))
+            log_odds = self._recognizer.log_odds(glance, weighting)
+            led_for = self._changes.advance(self._recognizer.probabilities(log_odds))
             first = _first_of_voice(steps, led_for)
         if self._is_settled(steps[first:], (weighting, caution)):
             self._rested += 1

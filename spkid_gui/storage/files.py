@@ -30,6 +30,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         ) from error
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SpkidError(f"Cannot write in {path}: {error.strerror}. Choose another folder.") from error
+
+
 def _nameless_file(folder: Path) -> IO[bytes]:
     if sys.platform == "linux":
         with suppress(OSError):  # not every file system has them

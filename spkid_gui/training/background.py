@@ -3,22 +3,27 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
 from spkid_gui.corpus.speakers import Corpus, Recordings
+from spkid_gui.dsp.augmentation import Surroundings, in_a_room
+from spkid_gui.dsp.degradations import babble
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of, silent
 from spkid_gui.recipes.background import Background, save_background
 from spkid_gui.recipes.registry import definition
-from spkid_gui.training.calibration import fit_calibration, score_trials
+from spkid_gui.storage.files import make_folder
+from spkid_gui.training.calibration import fit_calibration
 from spkid_gui.training.published import fit_rpca_gmm, fit_snr_gmm
-from spkid_gui.training.robust.background import fit_robust
+from spkid_gui.training.robust import fit_robust
+from spkid_gui.training.trials import score_trials
 
-TRAINERS: dict[str, Callable[[Corpus, Generator, Progress], Background]] = {
+TRAINERS: dict[str, Callable[[Sequence[Audio], Surroundings, Generator, Progress], Background]] = {
     "robust": fit_robust,
     "rpca-gmm": fit_rpca_gmm,
     "snr-gmm": fit_snr_gmm,
@@ -29,11 +34,13 @@ FEWEST_SPEAKERS = 20
 FEWEST_MINUTES = 10
 _HELD_OUT_SECONDS = 10  # the least that a speaker needs to be split into enrolment and test
 _MOST_HELD_OUT = 60
-_COSTS = {"robust": 20}  # times that of a published recipe
+_BABBLE_TALKERS = 6, 10, 16, 30
+_COSTS = {"robust": 3}  # times that of a published recipe
 
 
 def train_backgrounds(
     corpus: Corpus,
+    surroundings: Surroundings,
     recipes: Sequence[str],
     out: Path,
     trial_sets: Sequence[Corpus] = (),
@@ -41,15 +48,12 @@ def train_backgrounds(
     progress: Progress = silent,
 ) -> list[Path]:
     """Save a model for each recipe, calibrated on `trial_sets` or else on held-out speakers."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)  # before the work, not after it
-    except OSError as error:
-        raise SpkidError(f"Cannot write in {out}: {error.strerror}. Choose another folder.") from error
+    make_folder(out)  # before the work, not after it
     _require_enough(corpus.recordings)
     ends = np.cumsum([0, *(_COSTS.get(name, 1) for name in recipes)])
     paths = []
     for name, start, end in zip(recipes, ends / ends[-1], ends[1:] / ends[-1], strict=False):
-        background = _train(name, corpus, trial_sets, seed, part_of(progress, start, end))
+        background = _train(name, corpus, surroundings, trial_sets, seed, part_of(progress, start, end))
         paths.append(save_background(background, out / f"{name}.npz"))
     return paths
 
@@ -65,19 +69,28 @@ def every_second_speaker(corpus: Corpus) -> Corpus:
 
 
 def _train(
-    name: str, corpus: Corpus, trial_sets: Sequence[Corpus], seed: int, progress: Progress
+    name: str,
+    corpus: Corpus,
+    surroundings: Surroundings,
+    trial_sets: Sequence[Corpus],
+    seed: int,
+    progress: Progress,
 ) -> Background:
     rng = np.random.default_rng(seed)
     if not trial_sets:
         corpus, held_out = _hold_out(corpus, rng)
         trial_sets = [held_out]
-    background = dict(TRAINERS[name](corpus, rng, part_of(progress, 0, 0.85)))
+    voices = corpus.voices()
+    murmurs = [in_a_room(babble(30 * RATE, voices, rng, talkers), rng) for talkers in _BABBLE_TALKERS]
+    surroundings = surroundings._replace(noises=[*surroundings.noises, *murmurs])
+    background = dict(TRAINERS[name](voices, surroundings, rng, part_of(progress, 0, 0.4)))
     background["digest"] = np.array(_digest(background))
     recipe = definition(name).build(background | {"calibration": np.empty(0)})
-    rng, stages = np.random.default_rng(seed), np.linspace(0.85, 1, len(trial_sets) + 1)
+    rng, stages = np.random.default_rng(seed), np.linspace(0.4, 0.95, len(trial_sets) + 1)
     trials = [
-        score_trials(recipe, trial_set, corpus.noises, rng, part_of(progress, *stages[index : index + 2]))
-        for index, trial_set in enumerate(trial_sets)
+        trials
+        for trial_set, stage in zip(trial_sets, pairwise(stages), strict=True)
+        for trials in score_trials(recipe, trial_set, surroundings, rng, part_of(progress, *stage))
     ]
     return background | {"calibration": fit_calibration(trials, rng).coefficients}
 

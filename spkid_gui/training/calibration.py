@@ -1,83 +1,64 @@
-"""Fitting a recipe's calibration to trials: clips of known speakers, scored against each other's voices."""
+"""Fitting a recipe's calibration to trials."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import Generator
 from scipy.optimize import minimize
 
-from spkid_gui.corpus.speakers import Corpus
-from spkid_gui.dsp.augmentation import degraded
-from spkid_gui.dsp.units import RATE, Array, Audio
-from spkid_gui.progress import Progress, part_of, tracked
-from spkid_gui.recipes.recipe import Recipe
-from spkid_gui.recognition.calibration import Calibration, conditions_of, enrolled_odds, probabilities
-from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.dsp.units import Array
+from spkid_gui.recognition.calibration import Calibration, Cohort, enrolled_odds, probabilities
+from spkid_gui.training.trials import Trials
 
-_ROSTER_SIZES = 1, 5, 25, 100
-_TRIAL_SECONDS = 0.5, 8.0
+_ROSTER_SIZES = 1, 3, 10, 40
+_MOST_CLIPS = 6000  # for each size of roster
+_PENALTY = 2e-4
 
 
-@dataclass(frozen=True, eq=False)
-class Trials:
-    """N clips of known speakers, scored against the same S voices."""
-
-    scores: Array  # (K, N, S)
-    conditions: Array  # (N, C)
-    truth: Sequence[int]  # (N,) the column of each clip's speaker
-
-
-def fit_calibration(trial_sets: Sequence[Trials], rng: np.random.Generator) -> Calibration:
+def fit_calibration(trial_sets: Sequence[Trials], rng: Generator) -> Calibration:
     """The calibration that best predicts who spoke, on rosters of many sizes, with and without them."""
-    spread = np.concatenate([trials.scores[0].ravel() for trials in trial_sets]).std()
-    linear, draws = 2 * trial_sets[0].conditions.shape[1], []
-    for trials in trial_sets:
-        _, clips, voices = trials.scores.shape
-        order = rng.random((clips, voices))
-        order[np.arange(clips), trials.truth] = -1
-        shuffled = np.take_along_axis(
-            trials.scores, order.argsort(axis=1)[None], axis=2
-        )  # the true speaker first
-        for size in sorted({min(size, voices - 1) for size in _ROSTER_SIZES}):
-            prior = enrolled_odds(size) / (1 + enrolled_odds(size))
-            draws.append((shuffled[..., :size], trials.conditions, 0, prior))
-            draws.append((shuffled[..., 1 : size + 1], trials.conditions, -1, 1 - prior))
+    cases = []
+    for size, (scores, conditions) in _rosters(trial_sets, rng).items():
+        prior = enrolled_odds(size) / (1 + enrolled_odds(size))
+        for voices, answer, weight in (np.s_[:-1], 0, prior), (np.s_[1:], -1, 1 - prior):
+            cases.append((scores[..., voices].copy(), Cohort(conditions[:, voices]), answer, weight))
+    spread = float(np.concatenate([trials.scores[0].ravel() for trials in trial_sets]).std())
+    start = Calibration.linear(1 / spread, -3, len(trial_sets[0].scores), log_bend=-3).coefficients
+    clips = sum(scores.shape[1] for scores, *_ in cases) / 2
 
     def surprise(flat: Array) -> float:
-        calibration = Calibration(flat)
-        losses = [
-            -prior
-            * np.log(
-                probabilities(calibration.log_odds(calibration.fused(scores), conditions))[:, answer]
-            ).mean()
-            for scores, conditions, answer, prior in draws
-        ]
-        return float(np.mean(losses) + 1e-3 * np.sum(flat[:linear].reshape(2, -1)[:, 1:] ** 2))
+        calibration, total = Calibration(flat), _PENALTY * np.sum((flat - start) ** 2)
+        for scores, cohort, answer, weight in cases:
+            chances = probabilities(calibration.log_odds(calibration.fused(scores), cohort))[:, answer]
+            total -= weight * np.log(chances + 1e-9).sum(dtype=np.float64) / clips
+        return float(total)
 
-    start = np.zeros(linear + len(trial_sets[0].scores))
-    start[0], start[linear] = -np.log(spread), -3
-    return Calibration(minimize(surprise, start, bounds=[(-20, 20)] * len(start)).x)
+    bounds, options = [(-20, 20)] * len(start), {"eps": 1e-3, "ftol": 1e-6, "maxiter": 80}
+    return Calibration(minimize(surprise, start, bounds=bounds, options=options).x)
 
 
-def score_trials(
-    recipe: Recipe, corpus: Corpus, noises: Sequence[Audio], rng: np.random.Generator, progress: Progress
-) -> Trials:
-    """Each test clip whole and cut short, clean and degraded."""
-    names = tracked(corpus.names, part_of(progress, 0, 0.6), "Calibrating")
-    recognizer = Recognizer(recipe, {name: recipe.enrol(corpus.recordings[name]) for name in names})
-    scores, conditions, truth = [], [], []
-    for column, clip in tracked(corpus.tests, part_of(progress, 0.6, 1), "Calibrating"):
-        cut = _excerpt(clip, rng)
-        for audio in clip, cut, degraded(clip, rng, noises), degraded(cut, rng, noises):
-            frames = recipe.analyse(audio)
-            scores.append(recognizer.encoder_scores(frames))
-            conditions.append(conditions_of(frames, recipe.default_weighting(frames.band_snr_db)))
-            truth.append(column)
-    return Trials(np.stack(scores, axis=1, dtype=np.float64), np.array(conditions), truth)
+def _rosters(trial_sets: Sequence[Trials], rng: Generator) -> dict[int, tuple[Array, Array]]:
+    """By size, each clip's scores (K, N, size + 1) and conditions: its speaker's, then some others'.
 
-
-def _excerpt(clip: Audio, rng: np.random.Generator) -> Audio:
-    shortest, longest = np.log(_TRIAL_SECONDS)
-    length = min(len(clip), int(RATE * np.exp(rng.uniform(shortest, longest))))
-    start = rng.integers(len(clip) - length + 1)
-    return clip[start : start + length]
+    Most rosters were enrolled in one place. In some, each voice was enrolled in any.
+    """
+    drawn = defaultdict(list)
+    for trials in trial_sets:
+        _, clips, places, speakers = trials.scores.shape
+        rows = np.arange(clips)[:, None]
+        for size in sorted({min(size, speakers - 1) for size in _ROSTER_SIZES}):
+            order = rng.random((clips, speakers))
+            order[rows[:, 0], trials.truth] = -1
+            columns = order.argsort(axis=1)[:, : size + 1]
+            together = rng.integers(places, size=(clips, 1)) * (rng.random((clips, 1)) < 0.5)
+            where = np.where(rng.random((clips, 1)) < 0.8, together, rng.integers(places, size=columns.shape))
+            drawn[size].append(
+                (trials.scores[:, rows, where, columns], trials.conditions[rows, where, columns])
+            )
+    rosters = {}
+    for size, parts in drawn.items():
+        scores, conditions = zip(*parts, strict=True)
+        chosen = rng.permutation(sum(map(len, conditions)))[: _MOST_CLIPS // (1 + size // 12)]
+        rosters[size] = np.concatenate(scores, axis=1)[:, chosen], np.concatenate(conditions)[chosen]
+    return rosters

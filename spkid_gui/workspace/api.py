@@ -67,12 +67,15 @@ class Speakers:
         rate: int | None = None,
         caution: float = DEFAULT_CAUTION,
         track: int | None = None,
+        only_enrolled: bool = False,
     ) -> Identification:
         """Who speaks in a file or, with `rate`, in an array of samples."""
         if not 0 <= caution <= 1:
             raise SpkidError(f"Caution runs from 0 to 1, so {caution} is out of range.")
         with self._blas.limit(limits=1):
-            judge = partial(clips.identify, self._workspace.recognizer(), caution=caution)
+            judge = partial(
+                clips.identify, self._workspace.recognizer().with_closed_set(only_enrolled), caution=caution
+            )
             if rate is not None:
                 return Identification(**vars(judge(array_blocks(cast(ArrayLike, recording), rate))))
             file = open_recording(_path(recording), track)

@@ -1,10 +1,10 @@
 """Judging a recording as a whole, in memory and scoring time that do not grow with its length."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spkid_gui.audio.conversion import NO_AUDIO
 from spkid_gui.audio.files import AudioFile
@@ -14,23 +14,72 @@ from spkid_gui.progress import Progress
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision, Verdict
-from spkid_gui.recognition.quality import CLIPPED_SHARE, NARROW_BAND_HZ, bandwidth_hz, clipped_share
+from spkid_gui.recognition.diarisation.segmentation import chunks
+from spkid_gui.recognition.quality import (
+    CLIPPED_SHARE,
+    NARROW_BAND_HZ,
+    Problem,
+    assess,
+    bandwidth_hz,
+    clipped_share,
+)
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.second_voice import voices_heard, with_voices
 
 HELD_SECONDS = 60.0
 """A recording up to this long is judged on every frame; a longer one on an even sample of its speech."""
 
 _BLOCK = 4 * RATE
 _GLIMPSE = RATE // 3
+_STRETCH_SECONDS = 2.0
 
 
-@dataclass(frozen=True)
 class Summary:
-    frames: Frames
-    speech_seconds: float
-    """Of the whole recording."""
-    loudest: Audio
-    """Its loudest block, which shows clipping and bandwidth best."""
+    """All of a recording's frames until there are too many; then an even sample of stretches of speech."""
+
+    def __init__(self) -> None:
+        self.speech_seconds = 0.0
+        """Of the whole recording."""
+        self.loudest = NO_AUDIO
+        """Its loudest block, which shows clipping and bandwidth best."""
+        self._runs: list[Frames] = []
+        self._stride = 0  # every stride-th stretch is kept; at 0, the pauses too
+        self._stretches = 0
+
+    @property
+    def frames(self) -> Frames:
+        return Frames.join(self._runs)
+
+    def hear(self, recipe: Recipe, blocks: Iterable[Audio]) -> Iterator[Frames]:
+        """Passes on the frames, and takes note of them."""
+        self._runs.append(recipe.no_frames)
+        for frames in recipe.frames_of(map(self._compared, blocks)):
+            self.speech_seconds += frames.speech_seconds
+            self._keep(frames)
+            while sum(run.seconds for run in self._runs) > HELD_SECONDS:
+                self._thin()
+            yield frames
+
+    def _compared(self, block: Audio) -> Audio:
+        self.loudest = max(self.loudest, block, key=lambda audio: float(audio @ audio))
+        return block
+
+    def _keep(self, frames: Frames) -> None:
+        if not self._stride:
+            self._runs += [frames] * bool(len(frames))
+            return
+        spoken = np.flatnonzero(frames.speech)
+        for rows in np.array_split(spoken, 1 + int(len(spoken) * frames.hop_seconds / _STRETCH_SECONDS)):
+            if len(rows):
+                self._runs += [frames[rows]] * (self._stretches % self._stride == 0)
+                self._stretches += 1
+
+    def _thin(self) -> None:
+        if self._stride:
+            self._runs[1:], self._stride = self._runs[1::2], 2 * self._stride
+        else:
+            held, self._runs[1:], self._stride = self.frames, [], 1
+            self._keep(held)
 
 
 def blocks_of(audio: Audio) -> Iterator[Audio]:
@@ -46,15 +95,9 @@ def watched_blocks(file: AudioFile, progress: Progress) -> Iterator[Audio]:
 
 
 def summarise(recipe: Recipe, blocks: Iterable[Audio]) -> Summary:
-    stream, sample = recipe.stream(live=False), _FrameSample()
-    loudest, held = NO_AUDIO, NO_AUDIO
-    for block in blocks:
-        if len(held):
-            sample.add(stream.push(held))
-        held = block  # so that the last block, often the only one, is pushed as the last
-        loudest = max(loudest, block, key=lambda audio: float(audio @ audio))
-    sample.add(stream.push(held, last=True))
-    return Summary(Frames.join(sample.runs), sample.speech_seconds, loudest)
+    summary = Summary()
+    deque(summary.hear(recipe, blocks), maxlen=0)
+    return summary
 
 
 def identify(
@@ -63,16 +106,20 @@ def identify(
     weighting: Weighting | None = None,
     caution: float = DEFAULT_CAUTION,
 ) -> Decision:
-    summary = summarise(recognizer.recipe, blocks)
+    summary = Summary()
+    heard = voices_heard(recognizer, chunks(summary.hear(recognizer.recipe, blocks)))
     decision = recognizer.decide(summary.frames, weighting, caution)
     doubted = decision.verdict is Verdict.UNKNOWN and decision.candidates
-    reason = (doubted and _fault_of(summary.loudest)) or decision.reason
-    return replace(decision, speech_seconds=summary.speech_seconds, reason=reason)
+    reason = (doubted and _fault_of(recognizer.recipe, summary.loudest)) or decision.reason
+    return with_voices(replace(decision, speech_seconds=summary.speech_seconds, reason=reason), heard)
 
 
-def _fault_of(audio: Audio) -> str | None:
+def _fault_of(recipe: Recipe, audio: Audio) -> str | None:
     """What in the recording itself may be why nobody was named."""
-    if clipped_share(audio) > CLIPPED_SHARE:
+    if (
+        clipped_share(audio) > CLIPPED_SHARE
+        and assess(recipe.analyse(audio), audio).problem is Problem.CLIPPING
+    ):
         return "The recording is clipped, which distorts a voice. Record at a lower level."
     start = max(0, int(np.abs(audio).argmax()) - _GLIMPSE // 2)
     if bandwidth_hz(audio[start : start + _GLIMPSE]) > NARROW_BAND_HZ:  # settles most, at a tenth of the cost
@@ -81,30 +128,3 @@ def _fault_of(audio: Audio) -> str | None:
         limit = f"{bandwidth / 1000:.1f} kHz"
         return f"The recording has nothing above {limit}, as from a telephone, so voices are harder to tell."
     return None
-
-
-class _FrameSample:
-    """All frames until there are too many; from then on every n-th of speech, with n doubling as needed."""
-
-    def __init__(self) -> None:
-        self.runs: list[Frames] = []
-        self.speech_seconds = 0.0
-        self._stride = 0
-        self._spoken = 0
-
-    def add(self, frames: Frames) -> None:
-        self.speech_seconds += frames.speech_seconds
-        if self._stride:
-            rows = _speech_rows(frames)
-            frames = frames[rows[-self._spoken % self._stride :: self._stride]]
-            self._spoken += len(rows)
-        if len(frames) or not self.runs:
-            self.runs.append(frames)
-        if sum(run.seconds for run in self.runs) > HELD_SECONDS:
-            held = Frames.join(self.runs)
-            self.runs = [held[_speech_rows(held)[:: 2 if self._stride else 1]]]
-            self._stride = 2 * self._stride or 1
-
-
-def _speech_rows(frames: Frames) -> NDArray[np.intp]:
-    return np.flatnonzero(frames.speech >= 0.5)

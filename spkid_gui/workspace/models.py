@@ -7,7 +7,8 @@ import numpy as np
 
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
-from spkid_gui.progress import Progress, part_of, tracked
+from spkid_gui.parallel import in_parallel, not_in_workers
+from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.recipe import Recipe, Voice
 from spkid_gui.storage.database import LibraryDamaged, LibraryError
 from spkid_gui.storage.library import Library
@@ -51,23 +52,36 @@ class SpeakerModels:
                 self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(cached[speaker.name])
             else:
                 missing.append(speaker)
-        for done, speaker in enumerate(missing):
-            stage = part_of(progress, done / len(missing), (done + 1) / len(missing))
-            self._enrolled[speaker.id, speaker.stamp] = self._learn(speaker, stage)
+        self._learn(missing, progress)
 
-    def _learn(self, speaker: Speaker, progress: Progress) -> Voice | None:
-        def report(fraction: float, _activity: str) -> None:
-            progress(fraction, f"Learning {speaker.name}")
+    def _learn(self, speakers: list[Speaker], progress: Progress) -> None:
+        done = 0
 
-        if not (material := self._material(speaker, part_of(report, 0, 0.1))):
-            self._warn(
-                f"{speaker.name} has no take that can be read, and cannot be recognised. Enrol them again."
+        def learnt(task: tuple[str, list[Audio]]) -> bytes | None:
+            name, material = task
+
+            def report(fraction: float, _activity: str) -> None:
+                watched(done / len(speakers) if len(speakers) > 1 else fraction, f"Learning {name}")
+
+            return self._recipe.enrol(material, report).to_bytes() if material else None
+
+        def read(speaker: Speaker) -> tuple[str, list[Audio]]:
+            return speaker.name, self._material(
+                speaker, lambda *_: progress(done / len(speakers), f"Learning {speaker.name}")
             )
-            return None
-        model = self._recipe.enrol(material, part_of(report, 0.1, 1)).to_bytes()
-        with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
-            self._library.models.save(self._recipe.key, {speaker: model})
-        return Voice.from_bytes(model)
+
+        watched = not_in_workers(progress)
+        for speaker, model in zip(speakers, in_parallel(learnt, map(read, speakers)), strict=True):
+            done += 1
+            self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(model) if model else None
+            if not model:
+                self._warn(
+                    f"{speaker.name} has no take that can be read, and cannot be recognised. "
+                    "Enrol them again."
+                )
+                continue
+            with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
+                self._library.models.save(self._recipe.key, {speaker: model})
 
     def _material(self, speaker: Speaker, progress: Progress) -> list[Audio]:
         """The takes, with the longest cut down to excerpts if together they are too long."""

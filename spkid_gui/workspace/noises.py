@@ -8,15 +8,16 @@ import soxr
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp import degradations
-from spkid_gui.dsp.noise import TRACKED, KnownNoise, LeadingNoise, NoiseEstimate
+from spkid_gui.dsp.noise import LEARNT, TRACKED, KnownNoise, LeadingNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.workspace.demo import conversation_path
 
 NoiseKind: TypeAlias = Literal["white", "pink", "babble"]
-NoiseLevel: TypeAlias = Literal["known", "tracked", "leading"]
+NoiseLevel: TypeAlias = Literal["learnt", "known", "tracked", "leading"]
 """How the level of added noise is found, for the frame SNR."""
 
 NOISE_LEVELS: dict[NoiseLevel, str] = {
+    "learnt": "estimated by the network",
     "known": "known exactly",
     "tracked": "tracked",
     "leading": "from the leading frames",
@@ -38,7 +39,13 @@ def generated_noise(kind: NoiseKind, length: int) -> Audio:
 
 
 def noise_estimate(level: NoiseLevel, added: Audio) -> NoiseEstimate:
-    return KnownNoise(added) if level == "known" else LeadingNoise() if level == "leading" else TRACKED
+    estimates: dict[NoiseLevel, NoiseEstimate] = {
+        "learnt": LEARNT,
+        "known": KnownNoise(added),
+        "tracked": TRACKED,
+        "leading": LeadingNoise(),
+    }
+    return estimates[level]
 
 
 @cache

@@ -94,8 +94,9 @@ def test_the_edges_give_finite_tables(trial, demo, recognizer_for, name, enrolle
 def test_a_conversation_is_not_passed_off_as_one_voice(trial, demo):
     conversation = inspect(trial, clip=read_clip(AudioFile(demo.conversation)), noise=Noise())
     one_voice = inspect(trial, clip=read_clip(AudioFile(demo.takes(demo.ada)[1])), noise=Noise())
-    assert "More than one voice fits" in what_weighting_did(conversation)
-    assert not one_voice.several_fit
+    assert conversation.weighted.decision.speaker is conversation.unweighted.decision.speaker is None
+    assert all(name in what_weighting_did(conversation) for name in (*demo.names, "timeline"))
+    assert one_voice.weighted.decision.speaker == demo.ada
 
 
 def test_names_stay_text_in_the_table(trial, demo):

@@ -15,7 +15,7 @@ def speech(demo):
 
 
 def columns(frames):
-    encoded = [one.by_frame(array) for one in frames.encodings.values() for array in one.arrays.values()]
+    encoded = [array for encoding in frames.encodings.values() for array in encoding.values()]
     return frames.level_db, frames.band_snr_db, frames.speech, *encoded
 
 

@@ -7,6 +7,7 @@ from scipy.stats import multivariate_normal
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.corpus.speakers import Corpus
+from spkid_gui.dsp.augmentation import Surroundings
 from spkid_gui.dsp.degradations import pink_noise, white_noise
 from spkid_gui.dsp.noise import KnownNoise
 from spkid_gui.dsp.sounds import non_speech
@@ -46,7 +47,7 @@ def decide(recognizer, audio):
 
 
 def encoded(frames, name):
-    return frames.encodings["gmm"].arrays[name]
+    return frames.encodings["gmm"][name]
 
 
 def naive_log_likelihoods(voice, points):
@@ -141,12 +142,14 @@ def test_known_noise_gives_the_ratio_of_the_powers(recipe):
 
 
 def test_a_background_is_seeded_and_needs_no_recorded_noise(recipe, demo, clip, monkeypatch):
-    monkeypatch.setattr(published, "_BACKGROUND_CLIPS", 20)
-    monkeypatch.setattr(published, "_CLIPS_OF_EACH_KIND", 20)
+    monkeypatch.setattr(published, "_CLIPS", 20)
     corpus = Corpus(
         "", {name: [read_audio(demo.takes(name)[0]), SILENCE, SILENCE[:0]] for name in demo.names}
     )
-    first, second = (TRAINERS[recipe.name](corpus, np.random.default_rng(0), silent) for _ in range(2))
+    first, second = (
+        TRAINERS[recipe.name](corpus.voices(), Surroundings(), np.random.default_rng(0), silent)
+        for _ in range(2)
+    )
     np.testing.assert_equal(first, second)
     assert (
         definition(recipe.name)

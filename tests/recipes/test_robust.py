@@ -10,7 +10,7 @@ from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.paths import resource_path
 from spkid_gui.recipes.recipe import Voice
 from spkid_gui.recipes.registry import load_recipe
-from spkid_gui.recipes.robust.features import BANDS
+from spkid_gui.recipes.robust.bands import BANDS
 from spkid_gui.recognition.decision import Verdict
 from spkid_gui.recognition.recognizer import Recognizer
 
@@ -65,7 +65,8 @@ def test_frames_of_no_weight_change_nothing(recognizer, clip):
     weighed = recipe.default_weighting(frames.band_snr_db).any(axis=1)
     assert 0 < weighed.mean() < 0.7
     assert not recognizer.terms(frames)[~weighed].any()
-    assert recognizer.scores(frames[weighed]) == pytest.approx(recognizer.scores(frames), abs=1e-3)
+    near = np.convolve(weighed, np.ones(5), "same") > 0  # the network hears two frames more on either side
+    assert recognizer.scores(frames[near]) == pytest.approx(recognizer.scores(frames), abs=1e-3)
 
 
 def test_a_score_does_not_depend_on_who_else_is_enrolled(recognizer, clip, demo):
@@ -77,7 +78,7 @@ def test_a_score_does_not_depend_on_who_else_is_enrolled(recognizer, clip, demo)
 
 def test_bands_that_a_telephone_lacks_get_no_weight(clip):
     weights = recipe.default_weighting(recipe.analyse(degradations.band_limited(clip)).band_snr_db)
-    assert [band.name for band, used in zip(BANDS, weights.any(axis=0), strict=True) if not used] == [
+    assert [band.name for band, used in zip(BANDS, weights.any(axis=0)[1:], strict=True) if not used] == [
         "full",
         "high",
     ]
@@ -105,4 +106,11 @@ def test_a_scrap_of_speech_is_too_short_but_has_candidates(recognizer, clip):
 
 
 def test_the_bundled_models_stay_small():
-    assert sum(path.stat().st_size for path in resource_path("background").iterdir()) < 25e6
+    assert (
+        sum(
+            path.stat().st_size
+            for folder in ("background", "networks")
+            for path in resource_path(folder).iterdir()
+        )
+        < 25e6
+    )

@@ -40,6 +40,11 @@ def test_two_voices_in_one_take():
     assert doubts(ADA, [mixed], takes(ADA)) == [(Doubt.TWO_VOICES, 0, None)]
 
 
+def test_a_second_voice_is_found_after_the_first_minute():
+    late = np.concatenate([*takes(ADA) * 2, *clips(ADA)[:2], *takes(BO) * 2])
+    assert doubts(ADA, [late]) == [(Doubt.TWO_VOICES, 0, None)]
+
+
 def test_a_new_name_for_an_enrolled_voice():
     assert doubts("Robert", clips(BO)) == [(Doubt.ALREADY_ENROLLED, None, BO)]
     assert not doubts("Robert", clips(BO)[:4], clips(BO)[4:]), "it is said once, when the speaker is new"

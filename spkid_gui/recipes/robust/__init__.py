@@ -1,18 +1,29 @@
-"""The default recipe: SNR-weighted GMM supervectors with WCCN, NAP and cohort normalisation."""
+"""The default recipe: SNR-weighted GMM supervectors with WCCN, NAP and cohort normalisation, fused with
+the embeddings of a speaker network.
+"""
+
+from typing import Any
 
 from spkid_gui.dsp.augmentation import degraded_copies
-from spkid_gui.recipes.background import Background
+from spkid_gui.recipes.background import Background, from_arrays
+from spkid_gui.recipes.encoder import Encoder
+from spkid_gui.recipes.places import PlaceModel
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recipes.registry import Definition
-from spkid_gui.recipes.robust.encoder import SupervectorEncoder
-from spkid_gui.recipes.robust.features import RAMP, BandFrontEnd
-from spkid_gui.recipes.robust.network import SpeechDetector
+from spkid_gui.recipes.robust.bands import FRONT_END, RAMP
+from spkid_gui.recipes.robust.gmm_encoder import SupervectorEncoder
+from spkid_gui.recipes.robust.network_encoder import Backend, NetworkEncoder
 
 
 def _build(background: Background) -> Recipe:
-    front_end = BandFrontEnd(SpeechDetector.from_arrays(background))
-    key, encoders = f"robust/2/{background['digest']}", {"supervectors": SupervectorEncoder(background)}
-    return Recipe("robust", key, front_end, encoders, RAMP, background["calibration"], degraded_copies)
+    encoders: dict[str, Encoder[Any]] = {
+        "mixtures": SupervectorEncoder(background),
+        "network": NetworkEncoder(from_arrays(Backend, background, "network")),
+    }
+    key, places = f"robust/3/{background['digest']}", from_arrays(PlaceModel, background, "places")
+    return Recipe(
+        "robust", key, FRONT_END, encoders, RAMP, background["calibration"], places, degraded_copies
+    )
 
 
 DEFINITION = Definition(

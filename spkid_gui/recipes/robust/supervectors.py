@@ -13,14 +13,13 @@ import numpy as np
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.gmm import DiagonalMixture, softmax
 from spkid_gui.methods.robust_pca import RobustPca
-from spkid_gui.recipes.robust.features import BANDS
+from spkid_gui.recipes.encoder import unit
 
 _SOFTNESS = 0.75  # sharing a frame among more mixtures fills the gaps that a short clip leaves
 _RELEVANCE = 0.5
 _CHANNEL_REMOVED = 0.55
 _CHANNEL_PRIOR_FRAMES = 10
 _COMPRESSION = 0.6  # a voice's offsets are raised to this power, so that no few of them decide alone
-_SHARES = np.array([band.share for band in BANDS], np.float32)
 _TRUSTED_FRAMES = 5  # a band with this much weight gets half its share
 
 
@@ -47,9 +46,9 @@ class BandModel:
     nap_strengths: Array  # (R,) the share of each that is removed
 
     def statistics(self, features: Array, posteriors: Array, weights: Array) -> Statistics:
-        shares = posteriors * weights[:, None]
-        counts = shares.sum(axis=0)
-        return Statistics(counts, shares.T @ features - counts[:, None] * self.means)
+        shares = posteriors * weights[..., None]
+        counts = shares.sum(axis=-2)
+        return Statistics(counts, shares.swapaxes(-1, -2) @ features - counts[..., None] * self.means)
 
     def offsets(self, statistics: Statistics) -> Array:
         """(..., M * p) the adapted means' offsets, less the microphone's shift, in standard errors."""
@@ -74,7 +73,7 @@ class BandModel:
 
 @dataclass(frozen=True, eq=False)
 class Supervector:
-    """All bands' offsets in one vector, each band at its share."""
+    """All bands' offsets in one vector, each band at an equal share."""
 
     vector: Array  # (D,)
     coordinates: Array  # (C,) the same along every band's NAP axes: a short summary of it
@@ -95,6 +94,11 @@ def voice_supervector(models: Sequence[BandModel], statistics: Sequence[Statisti
     return Supervector(plain.vector - removed, kept * plain.coordinates, plain.factors)
 
 
+def window_supervectors(models: Sequence[BandModel], statistics: Sequence[Statistics]) -> Array:
+    """Unit vectors (N, D) for N windows of one recording, without NAP: there, a seat tells a voice."""
+    return unit(np.hstack([*map(unit, _offsets(models, statistics))]))
+
+
 def expanded(models: Sequence[BandModel], coordinates: Array) -> Array:
     """The vector (D,) that has these coordinates (C,) and nothing else."""
     parts = np.split(coordinates, np.cumsum([len(model.nap_axes) for model in models[:-1]]))
@@ -109,7 +113,7 @@ def _scaled(
     models: Sequence[BandModel], statistics: Sequence[Statistics], offsets: Sequence[Array]
 ) -> Supervector:
     weight = np.array([band.counts.sum() for band in statistics], np.float32)
-    shares = _SHARES * weight / (weight + _TRUSTED_FRAMES)
+    shares = weight / (weight + _TRUSTED_FRAMES)
     factors = np.sqrt(shares / (shares.sum() + 1e-9))
     coordinates = []
     for band, model in enumerate(models):

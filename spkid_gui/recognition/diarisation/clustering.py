@@ -1,99 +1,140 @@
-"""Grouping the segments of one recording by voice, in memory that does not grow with their number."""
+"""Grouping windows by voice: agglomerative clustering, with Viterbi resegmentation between the merges.
 
-from collections.abc import Iterable
+Everything is reckoned from products of the windows' embeddings. Shapes: N windows, K clusters.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recipes.frames import Frames
-from spkid_gui.recipes.recipe import Recipe
+from spkid_gui.methods.gmm import softmax
+from spkid_gui.recipes.encoder import unit
+from spkid_gui.recognition.diarisation.segmentation import Windows
 
-_MOST_CLUSTERS = 64
-_YARDSTICK_SECONDS = 120.0  # of speech, to learn how alike one voice is to itself
-_DOUBT_SECONDS = 0.5  # added to every length, so that a chance likeness of scraps counts for little
+Labels: TypeAlias = NDArray[np.intp]
+
+_FIRST_CLUSTERS = 12
+_WINDOWS_A_FIRST_CLUSTER = 2.5
+_SURELY_ONE = -1.0  # the log-odds of two voices under which clusters merge before they are named
+_SHARPNESS = 4.0  # turns a product, in deviations, into a log-likelihood
+_PASSES = 3
+_REPEATED = 0.15  # of the way from half the same sounds to all of them
+
+# A logistic regression, fitted to the merges in real meetings and staged conversations.
+_UNLIKENESS_SLOPE, _SMALLNESS_SLOPE, _PLACE_SLOPE, _INTERCEPT = 12.7, -4.3, 0.1, -5.0
+_FAINT_PRODUCT = 0.02
 
 
-class Clusters:
-    """Average-link clustering that puts off each merge until it runs out of room, or is told to merge.
+@dataclass(frozen=True, eq=False)
+class Affinity:
+    """How alike K clusters are. Windows of the same sounds are left out: they are alike whoever speaks."""
 
-    A segment's vector is scaled by the root of its seconds, so that the product of two clusters'
-    sums, over their seconds, does not depend on their sizes. Likeness is that product as a share of
-    its value for two halves of one segment: about 1 for one voice, and 0 for unrelated ones, whatever
-    the recipe and the room.
-    """
+    products: Array  # (K, K) summed over pairs of windows, each pair at its weight
+    pairs: Array  # (K, K) the sum of those weights
+    sizes: Array  # (K,) in full windows
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self._members: list[list[int]] = [[] for _ in range(_MOST_CLUSTERS)]
-        self._seconds = np.zeros(_MOST_CLUSTERS)
-        self._products = np.zeros((_MOST_CLUSTERS, _MOST_CLUSTERS))
-        self._sums: Array | None = None
-        self._halves_product = self._halves_seconds = 0.0
-        self._last: Array | None = None
-        self._neighbours: list[float] = []
-        self._added = 0
+    def grouped(self, labels: Labels) -> "Affinity":
+        members = np.eye(labels.max() + 1)[labels]
+        return Affinity(
+            members.T @ self.products @ members, members.T @ self.pairs @ members, self.sizes @ members
+        )
 
-    @property
-    def groups(self) -> list[list[int]]:
-        """The segments in each cluster, numbered in the order in which they were added."""
-        return [list(members) for members in self._members if members]
+    def two_voices(self, harshness: float) -> Array:
+        """(K, K) the log-odds that two clusters are two people. A harsh place makes everybody more alike."""
+        means, own = self.products / (self.pairs + 1e-9), np.diag(self.pairs)
+        # A cluster with hardly a pair of its own is taken to be as tight as the others.
+        within = (np.diag(self.products) + 0.3 * np.trace(self.products) / (own.sum() + 1e-9)) / (own + 0.3)
+        gaps = np.maximum((within[:, None] + within) / 2 - means, 0)
+        unlikeness = gaps / (gaps + np.maximum(means, 0) + _FAINT_PRODUCT)
+        smallness = np.minimum(1 / self.sizes[:, None] + 1 / self.sizes, 2)
+        log_odds = _UNLIKENESS_SLOPE * unlikeness + _SMALLNESS_SLOPE * smallness - means
+        np.fill_diagonal(log_odds, np.inf)
+        return log_odds + _PLACE_SLOPE * harshness + _INTERCEPT
 
-    @property
-    def neighbour_likeness(self) -> list[float]:
-        """Of each segment but the last to the next."""
-        return [product * self._scale for product in self._neighbours]
 
-    def add(self, frames: Frames) -> None:
-        if self._seconds.all():
-            self._merge(*self._closest(np.flatnonzero(self._seconds))[:2])
-        if self._halves_seconds < _YARDSTICK_SECONDS / 2:
-            self._measure_halves(frames)
-        slot, seconds = int(self._seconds.argmin()), frames.speech_seconds
-        vector = self._vectors(frames)[0] * seconds**0.5
-        if self._last is not None:
-            self._neighbours.append(float(self._last @ vector) / seconds)
-        self._last = vector / seconds
-        if self._sums is None:
-            self._sums = np.zeros((_MOST_CLUSTERS, len(vector)), np.float32)
-        self._sums[slot], self._seconds[slot], self._members[slot] = vector, seconds, [self._added]
-        self._products[slot] = self._products[:, slot] = self._sums @ self._sums[slot]
-        self._added += 1
+def merged(labels: Labels, log_odds: Array) -> Labels:
+    """With the two clusters that are least likely to be two people as one."""
+    kept, gone = np.unravel_index(log_odds.argmin(), log_odds.shape)
+    return _renumbered(np.where(labels == gone, kept, labels))
 
-    def merge_down_to(self, likeness: float, among: Iterable[list[int]] | None = None) -> None:
-        """Merge the clusters, or only those `among` the `groups`, until no two are that alike."""
-        chosen = {group[0] for group in (self.groups if among is None else among)}
-        slots = [slot for slot, members in enumerate(self._members) if members and members[0] in chosen]
-        while len(slots) > 1:
-            kept, merged, product = self._closest(np.array(slots))
-            if product * self._scale < likeness:
+
+def cluster(
+    products: Array, windows: Windows, harshness: float, fewest: int
+) -> tuple[Labels, Array, Affinity]:
+    """Each window's cluster and its probability (N,), from products (N, N). In doubt, clusters stay apart."""
+    pairs = np.outer(windows.weights, windows.weights) * ~_same_sounds(products, windows)
+    affinity = Affinity(products * pairs, pairs, windows.weights)
+    # The recording's own voices are the cohort: what they all share, such as the room, is taken out.
+    typical = affinity.products.sum(axis=1) / (pairs.sum(axis=1) + 1e-9)
+    centred = (products - typical[:, None] - typical + affinity.products.sum() / (pairs.sum() + 1e-9)) * (
+        pairs > 0
+    )
+
+    count = min(round(windows.weights.sum() / _WINDOWS_A_FIRST_CLUSTER), _FIRST_CLUSTERS)
+    labels = _spectral(centred, windows.weights, min(max(count, fewest), len(windows)))
+    while True:
+        for _ in range(_PASSES):
+            likelihoods = _log_likelihoods(centred, pairs, windows.weights, labels)
+            path = viterbi(likelihoods, windows.change_costs)
+            if np.array_equal(path, labels) or len(set(path)) < min(fewest, labels.max() + 1):
                 break
-            self._merge(kept, merged)
-            slots.remove(merged)
+            labels = _renumbered(path)
+        clusters = affinity.grouped(labels)
+        log_odds = clusters.two_voices(harshness)
+        if len(log_odds) <= fewest or log_odds.min() > _SURELY_ONE:
+            chances = softmax(_log_likelihoods(centred, pairs, windows.weights, labels))[0]
+            return labels, chances, clusters
+        labels = merged(labels, log_odds)
 
-    @property
-    def _scale(self) -> float:
-        return self._halves_seconds / self._halves_product if self._halves_product > 0 else 0.0
 
-    def _vectors(self, *stretches: Frames) -> Array:
-        return self._recipe.embeddings([self._recipe.voice_of(frames) for frames in stretches])
+def viterbi(log_likelihoods: Array, change_costs: Array) -> Labels:
+    """The best path through (N, K), where a change of cluster after window n costs `change_costs[n]`."""
+    best, origins, clusters = log_likelihoods[0], [], np.arange(log_likelihoods.shape[1])
+    for row, cost in zip(log_likelihoods[1:], change_costs, strict=True):
+        origins.append(np.where(best < best.max() - cost, best.argmax(), clusters))
+        best = np.maximum(best, best.max() - cost) + row
+    path = [best.argmax()]
+    for origin in reversed(origins):
+        path.append(origin[path[-1]])
+    return np.array(path[::-1])
 
-    def _measure_halves(self, frames: Frames) -> None:
-        first, second = frames[: len(frames) // 2], frames[len(frames) // 2 :]
-        if seconds := (first.speech_seconds * second.speech_seconds) ** 0.5:
-            self._halves_product += float(np.dot(*self._vectors(first, second)))
-            self._halves_seconds += seconds
 
-    def _closest(self, slots: NDArray[np.intp]) -> tuple[int, int, float]:
-        seconds = self._seconds[slots] + _DOUBT_SECONDS
-        products = self._products[np.ix_(slots, slots)] / np.outer(seconds, seconds)
-        np.fill_diagonal(products, -np.inf)
-        one, other = np.unravel_index(products.argmax(), products.shape)
-        return int(slots[one]), int(slots[other]), float(products[one, other])
+def _same_sounds(products: Array, windows: Windows) -> NDArray[np.bool_]:
+    """(N, N) the pairs that overlap, or are as alike as those that do, as when a recording repeats itself."""
+    overlap = windows.overlap
+    if not (neighbours := np.diagonal(overlap, 1)).any():
+        return overlap
+    half_shared = np.median(np.diagonal(products, 1)[neighbours])
+    repeated = (products > half_shared + _REPEATED * (1 - half_shared)).astype(np.float32)
+    return repeated @ overlap + overlap @ repeated > 0
 
-    def _merge(self, kept: int, merged: int) -> None:
-        assert self._sums is not None
-        self._members[kept] += self._members[merged]
-        for totals in self._sums, self._seconds, self._products, self._products.T:
-            totals[kept] += totals[merged]
-        self._members[merged], self._seconds[merged] = [], 0
+
+def _log_likelihoods(centred: Array, pairs: Array, weights: Array, labels: Labels) -> Array:
+    """(N, K) of a sphere around each cluster's mean, which is shrunk towards the recording's."""
+    members = np.eye(labels.max() + 1)[labels]
+    sums, counts = (centred * pairs) @ members, pairs @ members
+    between, between_counts = members.T @ sums, members.T @ counts
+    residuals = centred - (between / (between_counts + 1e-9))[np.ix_(labels, labels)]
+    deviation = np.sqrt(np.sum(residuals**2 * pairs) / (pairs.sum() + 1e-9)) + 1e-3
+    within = np.diag(between) / (np.diag(between_counts) + 0.5 * weights @ members)
+    return _SHARPNESS * weights[:, None] * (sums / (counts + 0.5 * weights[:, None]) - within / 2) / deviation
+
+
+def _spectral(centred: Array, weights: Array, count: int) -> Labels:
+    """A first guess with too many clusters: Ward's linkage on the leading eigenvectors."""
+    if count == 1:
+        return np.zeros(len(weights), np.intp)
+    weighted = centred * np.sqrt(np.outer(weights, weights))
+    np.fill_diagonal(weighted, weighted.max(axis=1))
+    values, vectors = np.linalg.eigh(weighted)
+    points = unit(vectors[:, -count:] * np.sqrt(np.maximum(values[-count:], 1e-9)))
+    from scipy.cluster.hierarchy import cut_tree, ward  # here, since short clips never pay for the import
+
+    return cut_tree(ward(points), count).ravel()
+
+
+def _renumbered(labels: Labels) -> Labels:
+    return np.unique(labels, return_inverse=True)[1]

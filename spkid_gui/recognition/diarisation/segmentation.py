@@ -1,117 +1,129 @@
-"""Cutting a stream of frames into segments that each hold one voice.
-
-Each tenth of a second is described by its evidence for the likeliest enrolled voices and by its mean
-features. The cuts go where the mean of that description shifts, and come cheaper in pauses. A cut too
-many does little harm, since neighbours with one talker are joined again at the end.
-"""
+"""Finding the speech in a run of frames, and covering it with short windows that each get an embedding."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from spkid_gui.dsp.units import Array
+from spkid_gui.dsp.units import RATE, Array
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.frames import Frames
-from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS
 
-_STRETCH_SECONDS = 20.0  # cut at a time
-_BLOCK_SECONDS = 0.1
-_LONGEST_BLOCKS = 50
-_DOUBT_BLOCKS = 10  # added to every length, so that one odd syllable gains little
-_SPOKEN_SHARE = 0.2  # of a block's frames
-_ANCHORS = 8
-_CUT_COST = 14.0
-_PAUSE_DISCOUNT = 7.0  # off the cost, in a full pause
-_FULL_PAUSE_SECONDS = 0.3
+_CHUNK_SECONDS = 240.0  # clustered at a time
+_PAUSE_SECONDS = 0.25  # a shorter gap does not part two runs of speech
+_FAINTEST_RUN_SECONDS = 0.12
+_WINDOW_SECONDS, _HOP_SECONDS = 1.5, 0.75
+_FULL_SECONDS = 1.3  # of speech, for a window to count in full
+_CHANGE_COSTS = 3.0, 1.0, 0.5  # within speech, in a short pause, and in a long one
+_QUIET_FRAMES = 7
+_WINDOWS_AT_ONCE = 12
+_POWER_STEPS_A_SECOND = 20
 
 
-@dataclass(frozen=True)
-class Segment:
-    start: float
-    end: float
-    frames: Frames
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """N windows in order. Those of one run of speech overlap by half, and none crosses a pause."""
+
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    weights: Array  # (N,) under 1 for a window with little speech
+    own_rows: NDArray[np.intp]  # (N, 2) the frames that each speaks for: up to the quietest of an overlap
+    hop_seconds: float
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def times(self) -> Array:
+        return np.column_stack([self.starts, self.ends]) * self.hop_seconds
+
+    @property
+    def overlap(self) -> NDArray[np.bool_]:
+        """(N, N) which pairs share frames."""
+        return (self.starts[:, None] < self.ends) & (self.starts < self.ends[:, None])
+
+    @cached_property
+    def change_costs(self) -> Array:
+        """(N - 1,) in log-odds, against a change of voice after each window. It comes cheaper in a pause."""
+        pauses = (self.starts[1:] - self.ends[:-1]) * self.hop_seconds
+        return np.select([pauses < 0, pauses <= LONGEST_PAUSE_SECONDS], _CHANGE_COSTS[:2], _CHANGE_COSTS[2])
 
 
-def segments(
-    stream: Iterable[Frames], recognizer: Recognizer, weighting: Weighting | None
-) -> Iterator[Segment]:
-    """The segments of speech in consecutive runs of frames. Holds one stretch at a time."""
-    framing = recognizer.recipe.framing
-    length = framing.count(_STRETCH_SECONDS)
-    waiting, passed = [recognizer.recipe.no_frames], 0
-
-    def segment(frames: Frames, rows: range) -> Segment:
-        start, end = ((passed + row) * framing.hop_seconds for row in (rows.start, rows.stop))
-        return Segment(start, end, frames[rows.start : rows.stop])
-
+def chunks(stream: Iterable[Frames]) -> Iterator[Frames]:
+    """Consecutive runs of frames, regrouped into a few minutes at a time and parted in a pause."""
+    waiting: list[Frames] = []
+    seconds = 0.0
     for part in stream:
         waiting.append(part)
-        while sum(map(len, waiting)) >= length:
-            frames = Frames.join(waiting)
-            found = _cut(frames[:length], recognizer, weighting)
-            # The last segment may go on, so it is cut again with what follows.
-            done = found.pop().start if found and found[-1].start > length // 2 else length
-            yield from (segment(frames, rows) for rows in found)
-            waiting, passed = [frames[done:]], passed + done
-    frames = Frames.join(waiting)
-    yield from (segment(frames, rows) for rows in _cut(frames, recognizer, weighting))
+        seconds += part.seconds
+        while seconds > 1.25 * _CHUNK_SECONDS:
+            frames, length = Frames.join(waiting), round(_CHUNK_SECONDS / part.hop_seconds)
+            waiting.clear()
+            quiet = np.convolve(frames.speech[length - length // 8 : length], np.ones(length // 500), "valid")
+            cut = length - length // 8 + length // 1000 + int(quiet.argmin())
+            yield frames[:cut]
+            waiting.append(frames[np.arange(cut, len(frames))])  # a copy, which lets the rest go
+            seconds = waiting[0].seconds
+    if waiting:
+        yield Frames.join(waiting)
 
 
-def best_cuts(blocks: Array, weights: Array, costs: Array) -> list[int]:
-    """Where to start segments, so that their means explain most of `blocks` (N, D) for the least cost.
-
-    A segment gains |sum of its blocks|² / 2 over its weight, and pays the `costs` of its first block.
-    """
-    sums = np.vstack([np.zeros_like(blocks[:1]), blocks.cumsum(axis=0)])
-    totals = np.concatenate([[0], weights.cumsum()])
-    best, first = np.zeros(len(blocks) + 1), np.zeros(len(blocks) + 1, int)
-    for end in range(1, len(blocks) + 1):
-        starts = slice(max(0, end - _LONGEST_BLOCKS), end)
-        shifts, sizes = sums[end] - sums[starts], totals[end] - totals[starts]
-        gains = np.einsum("nd,nd->n", shifts, shifts) / (2 * (sizes + _DOUBT_BLOCKS))
-        options = best[starts] + gains - costs[starts]
-        best[end], first[end] = options.max(), starts.start + options.argmax()
-    cuts = [len(blocks)]
-    while cuts[-1]:
-        cuts.append(int(first[cuts[-1]]))
-    return cuts[:0:-1]
-
-
-def _cut(frames: Frames, recognizer: Recognizer, weighting: Weighting | None) -> list[range]:
-    """The rows of each segment, without the silence round it."""
-    size = recognizer.recipe.framing.count(_BLOCK_SECONDS)
-    edges = np.arange(0, len(frames), size)
-    speech = np.add.reduceat(frames.speech, edges) / size
-    spoken = np.flatnonzero(speech >= _SPOKEN_SHARE)
-    if not len(spoken):
-        return []
-    pauses = (np.diff(spoken, prepend=spoken[0] - 1) - 1) * size * frames.hop_seconds
-
-    features = recognizer.recipe.change_features(frames)
-    features = (features - np.average(features, axis=0, weights=frames.speech)) * frames.speech[:, None]
-    parts = [_standardised(np.add.reduceat(features, edges)[spoken], speech[spoken])]
-    if recognizer.speakers:
-        terms = recognizer.terms(frames, weighting, _anchors(frames, recognizer, weighting))
-        parts.append(_standardised(np.add.reduceat(terms, edges)[spoken], speech[spoken]))
-    costs = _CUT_COST - _PAUSE_DISCOUNT * np.minimum(pauses / _FULL_PAUSE_SECONDS, 1)
-    cuts = best_cuts(np.hstack(parts), speech[spoken], costs)
-    cuts = sorted({*cuts, *np.flatnonzero(pauses > LONGEST_PAUSE_SECONDS).tolist()})
-    return [
-        range(run[0] * size, min((run[-1] + 1) * size, len(frames)))
-        for run in (blocks.tolist() for blocks in np.split(spoken, cuts[1:]))
-    ]
+def windows_in(frames: Frames) -> Windows:
+    length, hop, pause = (
+        seconds / frames.hop_seconds for seconds in (_WINDOW_SECONDS, _HOP_SECONDS, _PAUSE_SECONDS)
+    )
+    spoken, spans = np.flatnonzero(frames.speech), list[tuple[int, int]]()
+    for run in np.split(spoken, 1 + np.flatnonzero(np.diff(spoken) > pause)):
+        if frames.speech[run].sum() * frames.hop_seconds >= _FAINTEST_RUN_SECONDS:
+            start, end = int(run[0]), int(run[-1]) + 1
+            count = max(1, round((end - start - length) / hop) + 1)
+            edges = np.linspace(start, end, count + 2).round().astype(int).tolist()
+            spans += zip(edges, edges[2:], strict=False)
+    own_rows = np.array(spans, np.intp).reshape(-1, 2)
+    starts, ends = own_rows.T.copy()
+    for index in np.flatnonzero(starts[1:] < ends[:-1]):
+        levels = np.convolve(
+            frames.level_db[starts[index + 1] : ends[index]], np.ones(_QUIET_FRAMES), "valid"
+        )
+        own_rows[index, 1] = own_rows[index + 1, 0] = starts[index + 1] + levels.argmin() + _QUIET_FRAMES // 2
+    totals = np.append(0, frames.speech.cumsum()) * frames.hop_seconds
+    weights = np.minimum((totals[ends] - totals[starts]) / _FULL_SECONDS, 1)
+    return Windows(starts, ends, weights, own_rows, frames.hop_seconds)
 
 
-def _anchors(frames: Frames, recognizer: Recognizer, weighting: Weighting | None) -> list[str]:
-    """The enrolled voices that best fit these frames. Even absent ones help to tell the others apart."""
-    if len(recognizer.speakers) <= _ANCHORS:
-        return list(recognizer.speakers)
-    return [recognizer.speakers[i] for i in np.argsort(-recognizer.scores(frames, weighting))[:_ANCHORS]]
+def embedded(recipe: Recipe, frames: Frames, windows: Windows, weighting: Weighting | None) -> Array:
+    """A unit vector (N, D) for each window. They go in batches of like length, padded at no weight."""
+    weights, order = (
+        (weighting or recipe.default_weighting)(frames.band_snr_db),
+        np.argsort(windows.ends - windows.starts),
+    )
+    parts = []
+    for batch in np.array_split(order, 1 + len(order) // _WINDOWS_AT_ONCE):
+        starts, ends = windows.starts[batch, None], windows.ends[batch, None]
+        rows = starts + np.arange(np.max(ends - starts))
+        own, rows = rows < ends, np.minimum(rows, ends - 1)
+        parts.append(recipe.window_embeddings(frames[rows], weights[rows] * own[..., None]))
+    return np.concatenate(parts)[np.argsort(order)]
 
 
-def _standardised(blocks: Array, weights: Array) -> Array:
-    """Sums over blocks (N, D), centred, and scaled to a variance of one for each unit of weight."""
-    centred = blocks - np.outer(weights, blocks.sum(axis=0) / weights.sum())
-    return centred / np.sqrt(np.sum(centred**2, axis=0) / weights.sum() + 1e-20)
+def power_by_channel(blocks: Iterable[Array]) -> Array | None:
+    """From blocks (channels, samples), each channel's power (steps, channels). None if there is only one."""
+    length, parts, rest = RATE // _POWER_STEPS_A_SECOND, [], None
+    for block in blocks:
+        if len(block) == 1:
+            return None
+        block = block if rest is None else np.hstack([rest, block])
+        whole, rest = np.hsplit(block, [block.shape[1] // length * length])
+        parts.append(np.square(whole).reshape(len(block), -1, length).mean(axis=2).T)
+    return np.concatenate(parts) if parts else None
+
+
+def channel_shares(power: Array, times: Array) -> Array:
+    """(N, channels) each channel's share of the power between `times` (N, 2)."""
+    steps = (times * _POWER_STEPS_A_SECOND).astype(int)
+    sums = np.array([power[first : last + 1].sum(axis=0) for first, last in steps]) + 1e-20
+    return sums / sums.sum(axis=1, keepdims=True)

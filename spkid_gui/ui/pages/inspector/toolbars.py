@@ -29,7 +29,12 @@ from spkid_gui.workspace.noises import NoiseLevel
 
 _PICK_FILE = "file"
 _KINDS: dict[Any, str] = {None: "None", "white": "White", "pink": "Pink", "babble": "Babble"}
-_LEVELS: dict[NoiseLevel, str] = {"tracked": "Tracked", "leading": "Leading", "known": "Known"}
+_LEVELS: dict[NoiseLevel, str] = {
+    "learnt": "Learnt",
+    "tracked": "Tracked",
+    "leading": "Leading",
+    "known": "Known",
+}
 _HINT = "Point to read a frame, drag to select, Ctrl and wheel to zoom"
 
 
@@ -91,7 +96,7 @@ class NoiseBar(Card):
         self._add(None if position == self._no_noise else self._last_source, -position)
 
     def _add(self, source: Any, snr_db: float) -> None:
-        level = "tracked" if source is None and self._noise.level == "known" else self._noise.level
+        level = Noise.level if source is None and self._noise.level == "known" else self._noise.level
         self.edited.emit(Noise(source, snr_db, level))
 
 

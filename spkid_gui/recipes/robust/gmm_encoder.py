@@ -13,8 +13,7 @@ from spkid_gui.recipes.background import Background, from_arrays
 from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel
 from spkid_gui.recipes.frames import Encoding
 from spkid_gui.recipes.front_end import Analysis
-from spkid_gui.recipes.robust.features import BANDS, FULL, band_features
-from spkid_gui.recipes.robust.network import Network
+from spkid_gui.recipes.robust.bands import BANDS, FULL, band_features
 from spkid_gui.recipes.robust.supervectors import (
     BandModel,
     Statistics,
@@ -23,6 +22,7 @@ from spkid_gui.recipes.robust.supervectors import (
     expanded,
     posteriors_of,
     voice_supervector,
+    window_supervectors,
 )
 
 PRUNE_BELOW = 0.25
@@ -30,7 +30,6 @@ PRUNE_BELOW = 0.25
 
 _NEAREST = 8
 _COHORT_GAIN = 1.6  # coordinates hold only part of a likeness
-_CEPSTRA = 20
 _VOICES_AT_ONCE = 4  # as floats, this many stay in the processor's cache
 
 
@@ -61,33 +60,30 @@ class SupervectorEncoder(Encoder[list[Statistics]]):
     pca: RobustPca
 
     def __init__(self, background: Background) -> None:
-        self._discriminant = Network.from_arrays(background, "discriminant")
         self.bands = [from_arrays(BandModel, background, band.name) for band in BANDS]
         self.cohort = from_arrays(Cohort, background, "cohort")
         self.pca = self.bands[BANDS.index(FULL)].pca
 
     def encode(self, analysis: Analysis) -> Encoding:
-        arrays, found = {}, band_features(analysis, self._discriminant)
+        arrays, found = {}, band_features(analysis)
         for band, model, (features, normalised) in zip(BANDS, self.bands, found, strict=True):
             arrays[band.name] = features
             arrays[f"{band.name} posteriors"] = posteriors_of(normalised, model.pca, model.ubm)
-        return Encoding(arrays | {"features": found[BANDS.index(FULL)][1]})
+        return arrays | {"features": found[BANDS.index(FULL)][1]}
 
     def statistics(self, encoding: Encoding, weights: Array) -> list[Statistics]:
         return [model.statistics(*parts) for model, *parts in self.by_band(encoding, weights)]
 
     def by_band(self, encoding: Encoding, weights: Array) -> Iterator[tuple[BandModel, Array, Array, Array]]:
         """Each band's model, features, posteriors and weights."""
-        for band, model, weight in zip(BANDS, self.bands, weights.T, strict=True):
-            yield model, encoding.arrays[band.name], encoding.arrays[f"{band.name} posteriors"], weight
+        for band, model, weight in zip(BANDS, self.bands, np.moveaxis(weights, -1, 0)[1:], strict=True):
+            yield model, encoding[band.name], encoding[f"{band.name} posteriors"], weight
 
     def accumulate(
         self, total: list[Statistics] | None, encoding: Encoding, weights: Array
     ) -> list[Statistics]:
         """Outliers are held down by their Huber weights."""
-        added = self.statistics(
-            encoding, weights * self.pca.inlier_weights(encoding.arrays["features"])[:, None]
-        )
+        added = self.statistics(encoding, weights * self.pca.inlier_weights(encoding["features"])[:, None])
         if total is None:
             return added
         return [Statistics(a.counts + b.counts, a.sums + b.sums) for a, b in zip(total, added, strict=True)]
@@ -115,8 +111,8 @@ class SupervectorEncoder(Encoder[list[Statistics]]):
         vectors /= np.sqrt(np.einsum("sd,sd->s", vectors, vectors))[:, None] + 1e-9
         return vectors
 
-    def change_features(self, encoding: Encoding) -> Array:
-        return encoding.arrays["features"][:, :_CEPSTRA]
+    def window_embeddings(self, encoding: Encoding, weights: Array) -> Array:
+        return window_supervectors(self.bands, self.statistics(encoding, weights))
 
     def mixtures(self, model: SpeakerModel) -> MixtureModel:
         return MixtureModel.from_bytes(model)
