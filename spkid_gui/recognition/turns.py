@@ -1,7 +1,8 @@
 """Who spoke when: the answer of both the live tracker and the diarisation of a recording."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -31,6 +32,7 @@ class Turn:
     end: float
     talker: Talker
     confidence: float | None = None  # the probability that the name is right, if the engine gave one
+    checked: bool = False  # the user has said whose it is
 
     @property
     def seconds(self) -> float:
@@ -40,6 +42,12 @@ class Turn:
     def speaker(self) -> str | None:
         """The name, or None for a stranger."""
         return self.talker if isinstance(self.talker, str) else None
+
+
+def between(turns: Sequence[Turn], start: float, end: float) -> range:
+    """The indices of the turns that reach into that stretch."""
+    first = bisect_right(turns, start, key=lambda turn: turn.end)
+    return range(first, bisect_left(turns, end, key=lambda turn: turn.start))
 
 
 def talk_times(turns: Iterable[Turn]) -> dict[Talker, float]:
