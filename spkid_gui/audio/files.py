@@ -13,7 +13,7 @@ from typing import IO, TypeAlias
 import av
 from av.container import InputContainer
 
-from spkid_gui.audio.conversion import UnusableSound, joined, to_mono
+from spkid_gui.audio.conversion import Channels, UnusableSound, joined, to_mono
 from spkid_gui.audio.decoding import Decoder
 from spkid_gui.audio.demuxing import Container, Packets
 from spkid_gui.dsp.units import RATE, Audio
@@ -23,6 +23,9 @@ AnyPath: TypeAlias = str | os.PathLike[str]
 
 SpeechMeter: TypeAlias = Callable[[Iterable[Audio]], Iterable[float]]
 """Gives the seconds of speech in each block of a sound."""
+
+Conversion: TypeAlias = Callable[[Iterable[tuple[int, Channels]]], Iterator[Audio]]
+"""Brings blocks that each come with their rate to the engine's."""
 
 STANDARD_INPUT = "-"
 """Stands for standard input as a string. As a `Path` it is a file of that name."""
@@ -71,6 +74,11 @@ class AudioFile:
 
     def blocks(self, max_hours: float = MAX_STREAM_HOURS) -> Generator[Audio, None, None]:
         """The sound in blocks of a few seconds, in memory that does not grow with its length."""
+        return self.converted(to_mono, max_hours)
+
+    def converted(
+        self, convert: Conversion, max_hours: float = MAX_STREAM_HOURS
+    ) -> Generator[Audio, None, None]:
         too_long = f"it is longer than the limit of {max_hours:g} h. Split it into shorter files"
         with self._opened() as (container, demuxer):
             packets = Packets(container, demuxer, self._track_index(demuxer))
@@ -78,14 +86,25 @@ class AudioFile:
                 raise UnusableSound(too_long)
             decoder, length = Decoder(packets), 0
             try:
-                for block in to_mono(decoder):
-                    if (length := length + len(block)) > max_hours * 3600 * RATE:
+                for block in convert(decoder):
+                    if (length := length + block.shape[-1]) > max_hours * 3600 * RATE:
                         raise UnusableSound(too_long)
                     yield block
             finally:
                 self.warnings = [f"{self.origin} {fault}" for fault in decoder.faults]
             if not length:
                 raise UnusableSound(_NOT_AUDIO if self.warnings else "it holds no sound. Record it again")
+
+    def read_header(self) -> None:
+        """Make `tracks` and `seconds` known."""
+        with self._opened():
+            pass
+
+    def on_track(self, track: int) -> "AudioFile":
+        """Once reading has begun, it shares what came through a pipe."""
+        file = AudioFile(self.path, track)
+        file._piped = self._piped
+        return file
 
     def _track_index(self, demuxer: InputContainer) -> int:
         streams = demuxer.streams.audio
@@ -94,7 +113,7 @@ class AudioFile:
             default = flagged.index(True) if any(flagged) else 0
             spoken = {}
             for index in sorted(range(len(streams)), key=lambda index: index != default):
-                spoken[index] = self._speech_seconds(index)
+                spoken[index] = self.speech_seconds(index + 1)
                 if spoken[index] >= _ENOUGH_SPEECH_SECONDS:
                     break
             chosen = max(spoken, key=spoken.__getitem__)
@@ -108,14 +127,13 @@ class AudioFile:
             raise UnusableSound(f"it has no sound track {self.track}. Choose from: {', '.join(self.tracks)}")
         return self.track - 1
 
-    def _speech_seconds(self, index: int) -> float:
+    def speech_seconds(self, track: int) -> float:
         """Counted only until there is enough. A track that cannot be read has less than a silent one."""
         if self._speech_in is None:
             return _ENOUGH_SPEECH_SECONDS
-        track, total = AudioFile(self.path, index + 1), 0.0
-        track._piped = self._piped
+        total = 0.0
         try:
-            with closing(track.blocks()) as blocks:
+            with closing(self.on_track(track).blocks()) as blocks:
                 for seconds in self._speech_in(blocks):
                     if (total := total + seconds) >= _ENOUGH_SPEECH_SECONDS:
                         break
@@ -189,8 +207,8 @@ def read_audio(path: AnyPath) -> Audio:
 def duration_of(path: AnyPath) -> float | None:
     """The seconds that a file's header gives, if any. An estimate for some formats."""
     file = AudioFile(path)
-    with file._opened():
-        return file.seconds
+    file.read_header()
+    return file.seconds
 
 
 def _without_waiting(path: str, flags: int) -> int:
