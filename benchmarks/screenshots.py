@@ -56,8 +56,8 @@ def conversation(window: MainWindow, microphone: VirtualMicrophone) -> None:
     theme().set_appearance("light")
     page = window.show_page("conversation")
     page.open_file(DEMO / "conversation.opus")
-    wait_until(lambda: page.conversation)
-    page.turn_list.select(4)
+    wait_until(lambda: page.document)
+    page.editor.table.select([4])
     wait(0.5)
     save(window, "conversation")
 

@@ -47,9 +47,9 @@ versions = [entry for need in needs if not need.marker for entry in copy_metadat
 found = Analysis(
     [str(HERE / "launch.py")],
     # Commands, pages and recipes are imported by name, and so are matplotlib's writers.
-    hiddenimports=[*collect_submodules("spkid_gui"), *collect_submodules("av")],
+    hiddenimports=[*collect_submodules("spkid_gui"), *collect_submodules("av"), *collect_submodules("chardet")],
     hooksconfig={"matplotlib": {"backends": ["agg", "svg"]}},
-    datas=[*collect_data_files("spkid_gui"), *versions],
+    datas=[*collect_data_files("spkid_gui"), *collect_data_files("chardet"), *versions],
     excludes=["readline", "tkinter"],
 )
 binaries = [one for one in found.binaries if not Path(one[0]).name.startswith(LEFT_TO_THE_SYSTEM + GTK)]

@@ -6,7 +6,7 @@ It never touches the library, so nothing that another program does can hold it u
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from math import inf
 from typing import Concatenate, ParamSpec
@@ -28,6 +28,7 @@ from spkid_gui.engine.settings import Settings
 from spkid_gui.errors import explain
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.storage.conversations import Tape
 
 Arguments = ParamSpec("Arguments")
 
@@ -50,6 +51,7 @@ class Core:
         self._candidates: Recognizer | None = None
         self._player = Player(emit)
         self._recorder: Recorder | None = None
+        self._tape: Tape | None = None
         self._source: Source | None = None
         self._is_microphone = self._metering = self._closed = False
         self._read_at = 0.0  # the source's next block holds nothing older
@@ -100,6 +102,8 @@ class Core:
                 self._interrupt_listener()
             if self.listener and len(block.audio):
                 self._player.relay(self.listener.push(block.audio, self._settings, has_playback))
+            if self._tape:
+                self._tape.write(block.audio)
             if block.ended:
                 self.stop(play_out=True)
 
@@ -147,10 +151,24 @@ class Core:
 
     def stop_listening(self, play_out: bool = False) -> None:
         listener, self.listener = self.listener, None
+        self.stop_taping()
         self._player.stop_relay(play_out)
         self._close_if_unused()
         if listener:
             listener.interrupt(self._settings)
+
+    def start_taping(self, tape: Tape) -> None:
+        """Write what is listened to until the listening stops."""
+        self.stop_taping()
+        self._tape = tape
+        if not self.listener:  # it has stopped meanwhile
+            self.stop_taping()
+
+    def stop_taping(self) -> None:
+        tape, self._tape = self._tape, None
+        if tape:
+            tape.close()
+            self._emit(events.Taped(tape.key))
 
     def heard(self, start: float | None, end: float | None, as_take: bool) -> Audio:
         return self._last_listener.audio(start, end, as_take) if self._last_listener else NO_AUDIO
@@ -170,7 +188,7 @@ class Core:
         if recorder and keep:
             self._emit(recorder.result())
 
-    def play(self, audio: Audio, request: int) -> None:
+    def play(self, audio: Audio | Iterable[Audio], request: int) -> None:
         """In place of whatever is playing. The microphone is not recorded meanwhile."""
         self._player.play(audio, request, self._settings.output_device)
 
@@ -253,7 +271,8 @@ class Core:
             self._emit(events.Failed(explain(error)))
         source = self._source.name if self._source else None
         listening, recording = bool(self.listener), bool(self._recorder)
-        status = events.Status(source, self._is_microphone, listening, recording, self._player.playing)
+        playing, taping = self._player.playing, bool(self._tape)
+        status = events.Status(source, self._is_microphone, listening, recording, playing, taping)
         if status != self._status:
             self._status = status
             self._emit(status)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -136,7 +136,7 @@ class Engine:
             self._choose_candidates()
         self._announce(events.Configured(self.settings))
 
-    def play(self, audio: Audio) -> int:
+    def play(self, audio: Audio | Iterable[Audio]) -> int:
         """Play aloud. Returns the request that `Played` will carry."""
         self.send(Core.play, audio, request := next(self._requests))
         return request

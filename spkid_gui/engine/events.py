@@ -34,6 +34,14 @@ class Status(NamedTuple):
     listening: bool = False
     recording: bool = False
     playing: bool = False
+    taping: bool = False
+    """Whether what is listened to is being written to a conversation."""
+
+
+class Taped(NamedTuple):
+    """The taping has ended, for whatever reason, and this conversation holds its sound."""
+
+    key: str
 
 
 class Level(NamedTuple):

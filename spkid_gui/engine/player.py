@@ -1,7 +1,7 @@
 """Everything that the engine plays aloud."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from queue import SimpleQueue
 
 import numpy as np
@@ -38,7 +38,7 @@ class Player:
         """Whether a microphone could have heard us at any time after `moment`, by `time.monotonic`."""
         return bool(self._clip or self._relay) or moment < self._stopped_at + ECHO_SECONDS
 
-    def play(self, audio: Audio, request: int, device: str | None) -> None:
+    def play(self, audio: Audio | Iterable[Audio], request: int, device: str | None) -> None:
         self.stop()
         try:
             self._clip, self._request = Playback(audio, device), request

@@ -12,6 +12,7 @@ import numpy as np
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage import flac
+from spkid_gui.storage.conversations import ConversationStore, MemoryStore
 from spkid_gui.storage.database import Database, LibraryBusy, LibraryDamaged, MemoryDatabase, default_folder
 from spkid_gui.storage.models import ModelCache
 from spkid_gui.storage.records import NewTake, Removal, Speaker, StoredSpeaker, StoredTake, Take
@@ -31,6 +32,7 @@ class Library:
         self.database = MemoryDatabase() if in_memory else Database(_expanded(folder))
         self.folder = self.database.path.parent
         self.models = ModelCache(self.database)
+        self.conversations = MemoryStore() if in_memory else ConversationStore(self.folder)
         self._revision = -1
 
     def revision(self) -> int:

@@ -18,7 +18,7 @@ _INVISIBLE = re.compile(
 )
 # Joiners and selectors shape Arabic, Indic scripts and emoji. After Latin or Cyrillic they only hide.
 _IDLE_JOINER = re.compile("(?<![^\x00-\u052f])[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]+")
-_STRANGER = re.compile(r"unknown([ _-]?\d+)?", re.IGNORECASE)
+_STRANGER = re.compile(r"unknown(?:[ _-]?(\d+))?", re.IGNORECASE)
 _MISSING_VALUE = re.compile(r"#?N/?A|<NA>|NULL|null|None|n/a|-?(NaN|nan|1\.#IND|1\.#QNAN)")  # to pandas
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
@@ -58,6 +58,17 @@ def clean_label(label: str) -> str:
 def csv_cell(text: str) -> str:
     """`text` with an apostrophe in front if a spreadsheet would take it for a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text
+
+
+def plain_cell(cell: str) -> str:
+    """The reverse of `csv_cell`."""
+    return cell[1:] if cell == csv_cell(cell[1:]) and cell else cell
+
+
+def stranger_number(label: str) -> int | None:
+    """2 for "unknown-2" or "Unknown 2", 0 for "unknown", and None for a name."""
+    match = _STRANGER.fullmatch(label)
+    return int(match[1] or 0) if match else None
 
 
 def rttm_field(text: str) -> str:

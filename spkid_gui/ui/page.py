@@ -46,16 +46,14 @@ class Context:
 
         self.bridge.run(lambda workspace, _: edit(workspace, *arguments), done, saves=True)
 
-    def report(self, edit: Edit, also_undo: Callable[[], object] | None = None) -> None:
+    def report(self, edit: Edit) -> None:
         """Say what was done, and offer to undo it."""
 
         def undo() -> None:
             if take_back := edit.undo:
                 self.bridge.run(lambda *_: take_back(), saves=True)
-            if also_undo:
-                also_undo()
 
-        self.notices.post(edit.message, "good", undo=undo if edit.undo or also_undo else None)
+        self.notices.post(edit.message, "good", undo=undo if edit.undo else None)
 
     def use_weighting(self, weighting: Weighting, tried_with: str) -> None:
         """Make it the weighting of every page, and offer to undo that."""

@@ -26,7 +26,9 @@ def test_each_command_warns_of_damage_and_says_which_track_it_used(tmp_path, dem
     result = run_spkid(*command, cut_off(tmp_path, demo))
     assert (result.status, "is cut off" in result.err) == (0, True)
     result = run_spkid(*command, two_tracks(tmp_path, demo))
-    assert "Track 1 was used, as it is the default" in result.err
+    assert (
+        "heard together" if "timeline" in command else "Track 1 was used, as it is the default"
+    ) in result.err
     assert "--track" in result.err
     result = run_spkid(*command, tmp_path / "two.mkv", "--track", 3)
     assert (result.status, "no sound track 3" in result.out + result.err) == (1, True)

@@ -10,10 +10,14 @@ from pyannote.core import Annotation, Segment, Timeline
 from pyannote.database.util import load_rttm
 from pyannote.metrics.identification import IdentificationErrorRate
 
+from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import rttm_field
+from spkid_gui.workspace.conversation.conversation import Conversation
 from spkid_gui.workspace.conversation.exports import FORMATS
+from spkid_gui.workspace.conversation.recording import Source
+from tests.audio.real_files import mux
 from tests.cli.running import run_spkid
 from tests.libraries import enrolled_library
 from tests.talking import ADA, BO, DEMO, demo_conversation, silence
@@ -51,7 +55,8 @@ def test_a_group_narrows_the_candidates(library):
 def test_silence_gives_an_empty_timeline_and_says_why(tmp_path, name):
     soundfile.write(tmp_path / "quiet.wav", silence(2), RATE)
     run = run_spkid("timeline", tmp_path / "quiet.wav", "--format", name)
-    assert (run.status, run.out) == (0, FORMATS[name].render([], Path("quiet.wav")))
+    empty = FORMATS[name].render(Conversation(), Source(tmp_path / "quiet.wav", "quiet", 2))
+    assert (run.status, run.out.split("<HEADER")[-1]) == (0, empty.split("<HEADER")[-1])  # an EAF has a date
     assert "No voice" in run.err
 
 
@@ -67,3 +72,31 @@ def test_exports_are_utf8_in_any_locale(library):
     command = [sys.executable, "-m", "spkid_gui", "timeline", DEMO.clips(ADA)[0], "--format", "audacity"]
     run = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert run.stdout.decode().split()[-1] == "민수"
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_told_how_many_speak_it_finds_that_many(count):
+    rows = json.loads(run_spkid("timeline", DEMO.conversation, "--speakers", count, "--format", "json").out)
+    assert len(speakers := {row["speaker"] for row in rows}) == count
+    assert count != 3 or speakers == {ADA, BO, "unknown-1"}
+
+
+def test_people_on_separate_tracks_are_all_heard(tmp_path):
+    ada, bo = (read_audio(DEMO.takes(name)[0]) for name in (ADA, BO))
+    mux(tmp_path / "call.mkv", "matroska", "libopus", {0: ada}, {0: silence(3)}, {20: bo})
+    run = run_spkid("timeline", tmp_path / "call.mkv", "--format", "json")
+    assert {(row["speaker"], row["start"] > 19) for row in json.loads(run.out)} == {(ADA, False), (BO, True)}
+    assert "Track 1 and Track 3 were heard together" in run.err
+
+
+def test_a_transcript_gets_the_names_of_the_turns_found_or_given(tmp_path):
+    words, turns = tmp_path / "words.json", tmp_path / "turns.txt"
+    words.write_text(json.dumps({"segments": [{"start": 1, "end": 3, "text": " Hello."}]}))
+    turns.write_text("0\t5\tCy\n")
+    assert f"{ADA}: Hello." in run_spkid("timeline", DEMO.conversation, "--transcript", words).out
+    run = run_spkid(
+        "timeline", DEMO.conversation, "--transcript", words, "--turns", turns, "--format", "text"
+    )
+    assert run.out == "[0:00] Cy: Hello.\n\n"
+    assert run_spkid("timeline", DEMO.conversation, "--turns", words).status == 1
+    assert run_spkid("timeline", DEMO.conversation, "--speakers", 0).status == 2

@@ -26,7 +26,10 @@ def test_the_track_is_named_and_another_can_be_chosen(
 ):
     page = opened(enrolled_window, name, two_tracks(tmp_path, demo))
     notices = enrolled_window.context.notices
-    qtbot.waitUntil(lambda: any("Track 1 was used" in one.text for one in notices.shown), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: any("has 2 sound tracks" in one.text for one in notices.shown), timeout=PATIENCE)
     screenshot(enrolled_window, f"tracks-{name}")
     choose_from_menu(enrolled_window, "Choose a track", "Track 2")
-    wait_for_words(qtbot, page, demo.bo)
+    if name == "conversation":
+        qtbot.waitUntil(lambda: list(page.editor.timeline.names.lanes) == [demo.bo], timeout=PATIENCE)
+    else:
+        wait_for_words(qtbot, page, demo.bo)

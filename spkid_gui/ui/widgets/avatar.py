@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.recognition.turns import Talker
-from spkid_gui.ui.theme import font, icon_pixmap, ink_on, theme
-from spkid_gui.ui.widgets.turn_timeline import talker_colour
+from spkid_gui.ui.theme import Ink, font, icon_pixmap, ink_on, theme
+from spkid_gui.ui.widgets.turn_timeline import talker_ink
 
 
 def initials(name: str) -> str:
@@ -15,10 +15,15 @@ def initials(name: str) -> str:
 
 
 def paint_avatar(
-    painter: QPainter, area: QRectF, name: Talker | None, picture: QPixmap | None = None, icon: str = "user"
+    painter: QPainter,
+    area: QRectF,
+    name: Talker | None,
+    picture: QPixmap | None = None,
+    icon: str = "user",
+    ink: Ink | None = None,
 ) -> None:
     """Paint `name`'s avatar, or `icon` on grey if there is no name."""
-    fill = talker_colour(name) if name else theme().colour("raised")
+    fill = theme().colour(ink if ink is not None else talker_ink(name) if name else "raised")
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.setPen(Qt.PenStyle.NoPen)

@@ -43,6 +43,7 @@ class Dialog(QDialog):
             self.act()
         except SpkidError as error:
             self._problem.say(str(error), "error")
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 
 class NameField(QLineEdit):

@@ -1,6 +1,6 @@
 """Controls that steer the engine and follow its state: the microphone, playback, the recipe and jobs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
@@ -152,7 +152,7 @@ class PlayButton(Button):
         elif self.isEnabled():
             self._on_play()
 
-    def play(self, audio: Audio) -> None:
+    def play(self, audio: Audio | Iterable[Audio]) -> None:
         self._request = self._bridge.play(audio)
         self.present("Stop", "square")
 

@@ -97,7 +97,11 @@ def save_as(
     )
     if chosen is None:
         return
-    path = chosen if chosen.suffix.lower() == f".{suffix}" else chosen.with_name(f"{chosen.name}.{suffix}")
+    path = (
+        chosen
+        if chosen.suffix.lower() == f".{suffix.lower()}"
+        else chosen.with_name(f"{chosen.name}.{suffix}")
+    )
     if path != chosen and path.exists():  # the dialog asked only about the name as it was typed
         context.notices.post(
             f"{path.name} exists already. To replace it, choose it by its full name.", "error"

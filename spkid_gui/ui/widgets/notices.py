@@ -50,6 +50,9 @@ class Toast(Banner):
 class Notices(QObject):
     """Stacks notices at the foot of `host`."""
 
+    height_changed = Signal(int)
+    """With the pixels that they take up, for a page that makes room."""
+
     def __init__(self, host: QWidget) -> None:
         super().__init__(host)
         self._host = host
@@ -128,3 +131,4 @@ class Notices(QObject):
             notice.setGeometry((self._host.width() - width) // 2, bottom - height, width, height)
             notice.raise_()
             bottom -= height + 8
+        self.height_changed.emit(self._host.height() - 16 - bottom)

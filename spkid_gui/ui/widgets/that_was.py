@@ -2,34 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeAlias
 
 from PySide6.QtCore import Qt, Signal
 
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.formats import duration
-from spkid_gui.storage.text import clean_name
 from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.controls import Button, Menu
 from spkid_gui.ui.widgets.dialogs import ask_name
 from spkid_gui.ui.widgets.text import action_text
 from spkid_gui.workspace import edits
 
-OnTaught: TypeAlias = Callable[[str], Callable[[], object]]
-"""Called with the name as it was stored. What it returns is called on Undo."""
-
 _NAMES_OFFERED = 8
-
-
-def teach(context: Context, name: str, audio: Audio, label: str, on_taught: OnTaught | None = None) -> None:
-    """Add `audio` to `name`, new or not, and offer to undo it."""
-
-    def report(edit: edits.Edit) -> None:
-        context.report(edit, on_taught(clean_name(name, context.bridge.names)) if on_taught else None)
-
-    context.bridge.run(
-        lambda workspace, _: edits.add_speech(workspace, name, audio, label), report, saves=True
-    )
 
 
 class ThatWasButton(Button):
@@ -42,12 +26,13 @@ class ThatWasButton(Button):
         super().__init__("That was…", "user-check", on_click=on_ask, tooltip=tooltip)
         self._context = context
 
-    def offer(
-        self, audio: Audio, label: str, likely: Sequence[str] = (), on_taught: OnTaught | None = None
-    ) -> None:
+    def offer(self, audio: Audio, label: str, likely: Sequence[str] = ()) -> None:
         """Open the menu of names, `likely` first. `label` is what the take will be called."""
         context, names = self._context, self._context.bridge.names
-        add_to = partial(teach, context, audio=audio, label=label, on_taught=on_taught)
+
+        def add_to(name: str) -> None:
+            context.apply(edits.add_speech, name, audio, label)
+
         menu = Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.aboutToHide.connect(self.menu_closed)

@@ -1,6 +1,5 @@
 """Turns on a time axis, and each talker's share of the time."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -8,7 +7,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from spkid_gui.formats import clock, percent
-from spkid_gui.recognition.turns import Stranger, Talker, Turn, talk_times
+from spkid_gui.recognition.turns import Stranger, Talker, Turn, between, talk_times
 from spkid_gui.ui.theme import Ink, font, ink_on, pen, theme
 from spkid_gui.ui.widgets.text import tooltip_text
 from spkid_gui.ui.widgets.time_axis import TimeAxis
@@ -47,6 +46,8 @@ class TurnTimeline(QWidget):
         self.turns: Sequence[Turn] = ()
         self.axis = axis or TimeAxis(self)
         self.selected: int | None = None
+        self.inks: Mapping[Talker, Ink] = {}
+        """In place of the talkers' usual colours."""
         self._lane_count = 1
         self._lanes: Mapping[Talker, int] = {}
         self._placeholder = placeholder
@@ -83,7 +84,9 @@ class TurnTimeline(QWidget):
     def turn_at(self, position: QPointF) -> int | None:
         """The index of the turn nearest to `position`, if one is within a few pixels."""
         x, y = position.x(), position.y()
-        near = self._between(*(self.axis.time_at(x + slack, self) for slack in (-_CLICK_SLACK, _CLICK_SLACK)))
+        near = between(
+            self.turns, *(self.axis.time_at(x + slack, self) for slack in (-_CLICK_SLACK, _CLICK_SLACK))
+        )
         areas = {index: self.area_of(self.turns[index]) for index in near}
         distances = {
             index: max(area.left() - x, x - area.right())
@@ -95,9 +98,12 @@ class TurnTimeline(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         """With more turns than pixels, an even sample of them is drawn."""
         dirty = (self.axis.time_at(x, self) for x in (event.rect().left() - 2, event.rect().right() + 2))
-        step, visible = 1 + len(self._between(*self.axis.view)) // (2 * self.width()), self._between(*dirty)
+        step, visible = (
+            1 + len(between(self.turns, *self.axis.view)) // (2 * self.width()),
+            between(self.turns, *dirty),
+        )
         turns = self.turns[visible.start // step * step : visible.stop : step]
-        colours = {talker: talker_colour(talker) for talker in {turn.talker for turn in turns}}
+        colours = {one: theme().colour(self.inks.get(one, talker_ink(one))) for one in talk_times(turns)}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._font)
@@ -125,10 +131,6 @@ class TurnTimeline(QWidget):
             QToolTip.showText(event.globalPos(), tooltip_text(text), self)
             return True
         return super().event(event)
-
-    def _between(self, start: float, end: float) -> range:
-        first = bisect_right(self.turns, start, key=lambda turn: turn.end)
-        return range(first, bisect_left(self.turns, end, key=lambda turn: turn.start))
 
     def _paint_ground(self, painter: QPainter) -> None:
         if self._lanes:

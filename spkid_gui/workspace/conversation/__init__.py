@@ -1,1 +1,1 @@
-"""Who spoke when in a recording: its sound, its turns with the user's corrections, and their export."""
+"""Who spoke when in a recording, as a document that can be edited, saved and exchanged."""

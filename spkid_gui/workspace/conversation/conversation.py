@@ -1,106 +1,132 @@
-"""A recording's turns as they were found, and what the user has said about them."""
+"""A recording's turns, and the edits that can be made to them. Each edit returns a new `Conversation`."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeAlias
 
-import numpy as np
+from spkid_gui.recognition.turns import Stranger, Talker, Turn, between
+from spkid_gui.storage.text import rttm_field
+from spkid_gui.workspace.conversation.transcript import Transcript
 
-from spkid_gui.audio.files import AudioFile
-from spkid_gui.dsp.units import Audio
-from spkid_gui.errors import SpkidError
-from spkid_gui.formats import clock
-from spkid_gui.methods.snr_weighting import Weighting
-from spkid_gui.progress import Progress, part_of
-from spkid_gui.recognition.diarisation import diarise
-from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.recognition.turns import Stranger, Turn
-from spkid_gui.workspace.conversation.recording import Recording
+Span: TypeAlias = tuple[float, float]
 
-TAKE_SECONDS = 60.0
-"""The most that is learnt from a conversation at a time."""
+SHORTEST_TURN_SECONDS = 0.1
+DOUBTFUL_BELOW = 0.9
 
-_SLIVER_SECONDS = 0.3
-_READING_SHARE = 0.2  # of the time that opening takes
+_TOUCHING_SECONDS = 0.005
+
+
+def is_doubtful(turn: Turn) -> bool:
+    unsure = turn.confidence is not None and turn.confidence < DOUBTFUL_BELOW
+    return not turn.checked and (unsure or turn.talker == Stranger())
 
 
 @dataclass(frozen=True)
-class Criteria:
-    """All that the turns depend on, but for the recording."""
-
-    candidates: Recognizer
-    weighting: Weighting | None
-    caution: float
-
-    def find_turns(self, blocks: Iterable[Audio]) -> list[Turn]:
-        return diarise(self.candidates, blocks, self.weighting, self.caution)
-
-
-@dataclass(frozen=True, eq=False)
 class Conversation:
-    recording: Recording
-    found: Sequence[Turn]
-    corrections: tuple[Sequence[Turn], ...] = ()
-    """The user's word on some stretches of time. It outlasts any later search for the turns."""
-    criteria: Criteria | None = None
-    """By which the turns were found."""
+    turns: tuple[Turn, ...] = ()
+    transcript: Transcript = field(default_factory=Transcript)
+    people: int | None = None
+    """How many speak, if the user has said."""
+    edited: tuple[Span, ...] = ()
+    """The stretches whose turns the user has changed, which labelling again leaves alone. In order."""
+    renamed: Mapping[Talker, Talker] = field(default_factory=dict)
+    """Who the user has said that each talker really is."""
+    last_stranger: int = 0
+    """The highest number given so far, so that none is given twice."""
 
-    @classmethod
-    def label(cls, recording: Recording, criteria: Criteria, progress: Progress) -> "Conversation":
-        return cls(recording, criteria.find_turns(recording.blocks(progress)), criteria=criteria)
+    def next_doubtful(self, after: int) -> int | None:
+        """It goes round to the start."""
+        order = (index % len(self.turns) for index in range(after + 1, after + 1 + len(self.turns)))
+        return next((index for index in order if is_doubtful(self.turns[index])), None)
 
-    @classmethod
-    def open(cls, file: AudioFile, criteria: Criteria, progress: Progress) -> "Conversation":
-        """To be heard and corrected: with a working copy of the sound, and at least one turn."""
-        recording = Recording(file, part_of(progress, 0, _READING_SHARE))
-        conversation = cls.label(recording, criteria, part_of(progress, _READING_SHARE, 1))
-        if not conversation.found:
-            raise SpkidError(f"No voice was heard in {file.name}. Open a recording of people speaking.")
-        return conversation
+    def new_stranger(self) -> Stranger:
+        return Stranger(self.last_stranger + 1)
 
-    @cached_property
-    def turns(self) -> Sequence[Turn]:
-        turns = self.found
-        for correction in self.corrections:
-            turns = overlaid(turns, correction)
-        return turns
+    def with_turns(self, turns: Iterable[Turn]) -> Self:
+        ordered = tuple(sorted(turns, key=lambda turn: turn.start))
+        numbers = (turn.talker.number for turn in ordered if isinstance(turn.talker, Stranger))
+        return replace(self, turns=ordered, last_stranger=max([self.last_stranger, *numbers]))
 
-    def with_correction(self, correction: Sequence[Turn]) -> "Conversation":
-        return replace(self, corrections=(*self.corrections, correction))
+    def taking(self, given: "Conversation", names: Sequence[str] = ()) -> "Conversation":
+        """With the turns or the words that another program's file has. `names` undo RTTM's underscores."""
+        if not given.turns:
+            return replace(self, transcript=given.transcript)
+        spelt: dict[Talker, str] = {rttm_field(name): name for name in names if rttm_field(name) not in names}
+        turns = (replace(turn, talker=spelt.get(turn.talker, turn.talker)) for turn in given.turns)
+        return Conversation(transcript=given.transcript or self.transcript).with_turns(turns)
 
-    def without_correction(self, correction: Sequence[Turn]) -> "Conversation":
-        return replace(self, corrections=tuple(kept for kept in self.corrections if kept is not correction))
+    def give(self, indices: Iterable[int], talker: Talker | None = None) -> Self:
+        """The user's word on whose these turns are. Without a `talker`, that each is right as it is."""
+        turns = {index: self.turns[index] for index in indices}
+        checked = [Turn(one.start, one.end, talker or one.talker, checked=True) for one in turns.values()]
+        return self._replacing(turns, checked)
 
-    def same_voice(self, turn: Turn) -> list[Turn]:
-        """Every turn of this turn's talker; but a stranger who was not told apart has just the one."""
-        if turn.talker == Stranger():
-            return [turn]
-        return [other for other in self.turns if other.talker == turn.talker]
+    def rename(self, talker: Talker, to: Talker) -> Self:
+        """If somebody is called so already, the two are merged. No turn counts as checked by this."""
+        if to == talker:
+            return self
+        turns = (replace(turn, talker=to) if turn.talker == talker else turn for turn in self.turns)
+        renamed = {talker: to} | {was: to if now == talker else now for was, now in self.renamed.items()}
+        return replace(self.with_turns(turns), renamed=renamed)
 
-    def title_of(self, turns: Sequence[Turn]) -> str:
-        """What to call `turns` as a take, or in the Inspector."""
-        which = f"at {clock(turns[0].start)}" if len(turns) == 1 else f"({len(turns)} turns)"
-        return f"{self.recording.path.name} {which}"
+    def delete(self, indices: Iterable[int]) -> Self:
+        return self._replacing(indices, [])
 
-    def take_of(self, turns: Iterable[Turn]) -> Audio:
-        """Up to `TAKE_SECONDS` of `turns`, end to end. The longest go first, as the surest."""
-        parts, room = [], TAKE_SECONDS
-        for turn in sorted(turns, key=lambda turn: -turn.seconds):
-            parts.append(self.recording.between(turn.start, turn.start + min(turn.seconds, room)))
-            if (room := room - turn.seconds) <= 0:
-                break
-        return np.concatenate(parts)
+    def add(self, anchor: float, time: float, talker: Talker) -> Self:
+        """A new turn from `anchor` towards `time`, as far as the pause around `anchor` reaches."""
+        following = bisect_right(self.turns, anchor, key=lambda turn: turn.start)
+        start, end = sorted((anchor, time))
+        start = max(start, self.turns[following - 1].end if following else 0)
+        end = min([end, *(turn.start for turn in self.turns[following : following + 1])])
+        if end - start < SHORTEST_TURN_SECONDS:
+            return self
+        return self._replacing([], [Turn(start, end, talker, checked=True)])
+
+    def split(self, time: float) -> Self:
+        """The turn at `time`, unless a part would be too short."""
+        for index in between(self.turns, time, time):
+            turn = self.turns[index]
+            if min(time - turn.start, turn.end - time) >= SHORTEST_TURN_SECONDS:
+                return self._replacing([index], [replace(turn, end=time), replace(turn, start=time)])
+        return self
+
+    def join(self, first: int, last: int) -> Self:
+        """These turns and all between them become one turn of the first's talker."""
+        parts = self.turns[first : last + 1]
+        same = all(turn.talker == parts[0].talker for turn in parts)
+        confidences = [turn.confidence for turn in parts if same and turn.confidence is not None]
+        checked = not same or all(turn.checked for turn in parts)
+        whole = Turn(parts[0].start, parts[-1].end, parts[0].talker, min(confidences, default=None), checked)
+        return self._replacing(range(first, last + 1), [whole])
+
+    def move_edge(self, index: int, is_end: bool, time: float) -> Self:
+        """A neighbour gives way, or follows if the two touch. Neither turn is ever squeezed out."""
+        turn, other = self.turns[index], index + 1 if is_end else index - 1
+        neighbour = self.turns[other] if 0 <= other < len(self.turns) else None
+        left, right = (turn, neighbour) if is_end else (neighbour, turn)
+        if right:
+            time = min(time, max(right.start, right.end - SHORTEST_TURN_SECONDS))
+        time = max(time, min(left.end, left.start + SHORTEST_TURN_SECONDS) if left else 0)
+        touching = left and right and right.start - left.end < _TOUCHING_SECONDS
+        moved = {}
+        if left and (is_end or touching or time < left.end):
+            moved[min(index, other)] = replace(left, end=time)
+        if right and (not is_end or touching or time > right.start):
+            moved[max(index, other)] = replace(right, start=time)
+        return self._replacing(moved, list(moved.values()))
+
+    def _replacing(self, indices: Iterable[int], new: Sequence[Turn]) -> Self:
+        gone = set(indices)
+        spans = [(turn.start, turn.end) for turn in (*(self.turns[index] for index in gone), *new)]
+        rest = (turn for index, turn in enumerate(self.turns) if index not in gone)
+        return replace(self.with_turns([*rest, *new]), edited=_union([*self.edited, *spans]))
 
 
-def overlaid(turns: Sequence[Turn], covers: Sequence[Turn]) -> list[Turn]:
-    """`turns`, with `covers` in place of whatever they cover. Slivers that would be left over go too."""
-    parts = list(covers)
-    for turn in turns:
-        first = bisect_right(covers, turn.start, key=lambda cover: cover.end)
-        cuts = covers[first : bisect_left(covers, turn.end, key=lambda cover: cover.start)]
-        edges = [turn.start, *(edge for cut in cuts for edge in (cut.start, cut.end)), turn.end]
-        for start, end in zip(edges[::2], edges[1::2], strict=True):
-            if not cuts or end - start >= _SLIVER_SECONDS:
-                parts.append(replace(turn, start=start, end=end))
-    return sorted(parts, key=lambda turn: turn.start)
+def _union(spans: Iterable[Span]) -> tuple[Span, ...]:
+    union: list[Span] = []
+    for start, end in sorted(spans):
+        if union and start <= union[-1][1]:
+            start, end = union[-1][0], max(end, union.pop()[1])
+        union.append((start, end))
+    return tuple(union)

@@ -1,83 +1,98 @@
-import shutil
-import tempfile
-from dataclasses import replace
-
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spkid_gui.audio.files import AudioFile
-from spkid_gui.dsp.units import RATE
-from spkid_gui.errors import SpkidError
-from spkid_gui.progress import silent
 from spkid_gui.recognition.turns import Stranger, Turn
-from spkid_gui.workspace.conversation.conversation import TAKE_SECONDS, Conversation, overlaid
-from spkid_gui.workspace.conversation.recording import PEAKS_A_SECOND, Recording
-from tests.talking import DEMO, demo_conversation, in_order, talker_at
+from spkid_gui.workspace.conversation.conversation import Conversation
+from spkid_gui.workspace.conversation.labelling import labelled
+from tests.talking import in_order, talker_at
+
+ONE, TWO = Stranger(1), Stranger(2)
+TURNS = (
+    Turn(0, 3, "Ada", 0.99),
+    Turn(3, 6, ONE),
+    Turn(7, 9, "Ada", 0.7),
+    Turn(10, 14, TWO),
+    Turn(15, 16, Stranger()),
+)
+START = Conversation().with_turns(TURNS)
+
+times, places = st.floats(0, 17), st.integers(0, 99)
+talkers = st.sampled_from(["Ada", "Bo", ONE, TWO, Stranger()])
+edits = st.one_of(
+    st.builds(lambda time: lambda now: now.split(time), times),
+    st.builds(lambda a, b, who: lambda now: now.add(a, b, who), times, times, talkers),
+    st.builds(lambda a, b: lambda now: now.rename(a, b), talkers, talkers),
+    st.builds(lambda n: lambda now: now.delete([n % len(now.turns)]), places),
+    st.builds(lambda n, who: lambda now: now.give([n % len(now.turns)], who), places, talkers),
+    st.builds(lambda n: lambda now: now.join(0, n % len(now.turns)), places),
+    st.builds(
+        lambda n, end, t: lambda now: now.move_edge(n % len(now.turns), end, t), places, st.booleans(), times
+    ),
+)
 
 
-@pytest.fixture(scope="module")
-def recording():
-    return Recording(AudioFile(DEMO.conversation))
+def spans(conversation):
+    return [(turn.start, turn.end) for turn in conversation.turns]
 
 
-def turns_of(talker):
-    """Turns on whole seconds, some of them touching."""
-    steps = st.lists(st.tuples(st.integers(0, 2), st.integers(1, 4)), max_size=6)
-    times = steps.map(lambda pairs: np.cumsum(pairs).reshape(-1, 2).tolist())
-    return times.map(lambda spans: [Turn(start, end, talker) for start, end in spans])
+def who(conversation):
+    return [turn.talker for turn in conversation.turns]
 
 
-def test_any_stretch_of_a_recording_is_at_hand(recording):
-    audio = demo_conversation()[0]
-    assert recording.between(10, 12.5) == pytest.approx(audio[10 * RATE : int(12.5 * RATE)], abs=5e-4)
-    assert np.concatenate(list(recording.blocks(silent))) == pytest.approx(audio, abs=5e-4)
-    assert len(recording.between(-5, 1000)) == len(audio)
-    assert recording.peaks[100] == pytest.approx(
-        np.abs(audio[2 * RATE :][: RATE // PEAKS_A_SECOND]).max(), 1e-3
-    )
+@given(st.lists(edits, max_size=12))
+def test_any_edits_leave_the_turns_in_order_and_outlast_labelling_again(steps):
+    now = START
+    for step in steps:
+        now = step(now) if now.turns else now
+    again = labelled(now, [Turn(n, n + 1, "Zed", 0.5) for n in range(17)])
+    for conversation in now, again:
+        assert in_order(conversation.turns)
+        assert all(turn.seconds > 0.09 for turn in conversation.turns)
+    for time in np.arange(0.0137, 17, 0.25):
+        if any(start < time < end for start, end in now.edited):
+            assert talker_at(again.turns, time) == talker_at(now.turns, time)
 
 
-def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    recording = Recording(AudioFile(shutil.copy(DEMO.conversation, tmp_path / "talk.opus")))
-    recording.path.unlink()
-    assert not list(tmp_path.iterdir())
-    assert recording.between(1, 2).any()
+def test_a_shared_boundary_moves_for_both_and_a_free_one_pushes_its_neighbour():
+    assert spans(START.move_edge(0, True, 2))[:2] == [(0, 2), (2, 6)]
+    assert spans(START.move_edge(1, True, 5))[1:3] == [(3, 5), (7, 9)]
+    assert spans(START.move_edge(1, True, 8))[1:3] == [(3, 8), (8, 9)]
+    assert spans(START.move_edge(2, False, 0))[1:3] == [(3, 3.1), (3.1, 9)]
 
 
-def test_a_temporary_folder_that_cannot_be_used_is_explained(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
-    with pytest.raises(SpkidError, match="working copy"):
-        Recording(AudioFile(DEMO.conversation))
+def test_split_join_and_add():
+    assert spans(START.split(12))[3:5] == [(10, 12), (12, 14)]
+    assert START.split(6.5) is START.split(2.95) is START
+    assert START.join(0, 2).turns[0] == Turn(0, 9, "Ada", checked=True)
+    assert START.split(1).join(0, 1).turns == TURNS
+    assert START.add(6.5, 12, "Bo").turns[2] == Turn(6.5, 7, "Bo", checked=True)
 
 
-@given(found=turns_of("Ada"), corrected=turns_of("Bo"))
-def test_a_correction_covers_its_own_time_and_no_other(found, corrected):
-    turns = overlaid(found, corrected)
-    assert in_order(turns)
-    for time in np.arange(0.5, 40):
-        assert talker_at(turns, time) == (talker_at(corrected, time) or talker_at(found, time))
+def test_naming_a_person_renames_only_them_and_checks_nothing():
+    named = START.rename(ONE, "Cy")
+    assert who(named) == ["Ada", "Cy", "Ada", TWO, Stranger()]
+    assert not any(turn.checked for turn in named.split(1).move_edge(2, True, 6.5).turns)
+    assert [turn.checked for turn in named.give([2]).turns] == [False, False, True, False, False]
 
 
-def test_corrections_outlast_new_turns_and_can_be_undone_in_any_order(recording):
-    found = [Turn(0, 3, "Ada", 0.9), Turn(4, 7, Stranger())]
-    first, second = [Turn(0, 3, "Bo")], [Turn(4, 7, "Cy")]
-    conversation = Conversation(recording, found).with_correction(first).with_correction(second)
-    assert replace(conversation, found=[Turn(0, 3.1, "Ada"), Turn(3.9, 7, "Bo")]).turns == [
-        Turn(0, 3, "Bo"),
-        Turn(4, 7, "Cy"),
-    ]
-    assert conversation.without_correction(first).turns == [found[0], Turn(4, 7, "Cy")]
+def test_the_doubtful_turns_come_round_until_they_are_checked():
+    assert [START.next_doubtful(after) for after in range(5)] == [2, 2, 4, 4, 2]
+    assert START.give([2, 4]).next_doubtful(0) is None
 
 
-def test_only_a_stranger_who_was_told_apart_has_several_turns(recording):
-    turns = [Turn(n, n + 1, talker) for n, talker in enumerate([Stranger(), Stranger(1)] * 2)]
-    conversation = Conversation(recording, turns)
-    assert conversation.same_voice(turns[0]) == turns[:1]
-    assert conversation.same_voice(turns[1]) == turns[1::2]
+def test_strangers_keep_their_numbers_and_names_when_labelled_again():
+    swapped = [Turn(3, 6, TWO), Turn(10, 14, ONE), Turn(20, 25, Stranger(3))]
+    assert who(labelled(START, swapped)) == [ONE, TWO, Stranger(3)]
+    renamed = START.rename(TWO, "Cy").rename("Ada", "Dee")
+    assert who(labelled(renamed, [Turn(0, 3, "Ada"), *swapped])) == ["Dee", ONE, "Cy", Stranger(3)]
 
 
-def test_a_take_is_limited_in_length(recording):
-    assert len(Conversation(recording, []).take_of([Turn(0, 45, "Ada")] * 3)) == TAKE_SECONDS * RATE
+def test_merged_people_stay_merged_but_one_who_was_two_can_be_parted():
+    assert who(labelled(START.rename(TWO, ONE), TURNS))[1::2] == [ONE, ONE]
+    lumped = Conversation().with_turns([Turn(0, 10, ONE)]).rename(ONE, "Cy")
+    assert who(labelled(lumped, [Turn(0, 6, ONE), Turn(6, 10, TWO)])) == ["Cy", TWO]
+
+
+def test_a_deleted_turn_does_not_come_back():
+    assert spans(labelled(START.delete([1]), TURNS)) == [(0, 3), (7, 9), (10, 14), (15, 16)]

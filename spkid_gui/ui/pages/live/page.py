@@ -15,6 +15,7 @@ from spkid_gui.formats import clock, counted, percent
 from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.live.dialogs import GuestDialog, RoomCheck
 from spkid_gui.ui.pages.live.feed import Feed
+from spkid_gui.ui.pages.live.keeping import SaveButton
 from spkid_gui.ui.pages.live.presenter import Presenter
 from spkid_gui.ui.pages.live.scope import Scope
 from spkid_gui.ui.pages.live.verdict import VerdictView
@@ -112,7 +113,13 @@ class LivePage(Page):
         answer = Card(row((self.verdict, 1), column(STRETCH, self.that_was, STRETCH)), margin=16)
         ranking = Card(self.candidates, title="Candidates", margin=12, spacing=2)
         tools = row(
-            (self.talk_times, 1), self._read_out, self._reset, self.recipe, self._inspect, self.freeze
+            (self.talk_times, 1),
+            self._read_out,
+            self._reset,
+            self.recipe,
+            self._inspect,
+            SaveButton(context),
+            self.freeze,
         )
         plots = Card(tools, (self.scope, 1), margin=12, spacing=8)
         self._views.addWidget(Card(welcome))
