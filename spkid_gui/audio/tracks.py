@@ -1,6 +1,7 @@
 """Every sound track and channel of a recording on one clock, for when people have one each."""
 
 from collections.abc import Generator, Iterable, Iterator
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -18,7 +19,7 @@ class Multitrack(AudioFile):
 
     def blocks(self, max_hours: float = MAX_STREAM_HOURS) -> Generator[Audio, None, None]:
         """The tracks mixed down."""
-        if len(tracks := self._spoken_tracks()) == 1:
+        if len(tracks := self._spoken_tracks) == 1:
             yield from self._noted(tracks, tracks[0].blocks(max_hours))
         else:
             together = _side_by_side((block[None] for block in one.blocks(max_hours)) for one in tracks)
@@ -26,9 +27,10 @@ class Multitrack(AudioFile):
 
     def channel_blocks(self) -> Iterator[Channels]:
         """Each channel of each track as a row, at the engine's rate. A track that ends early is padded."""
-        tracks = self._spoken_tracks()
+        tracks = self._spoken_tracks
         return self._noted(tracks, _side_by_side(one.converted(_channels_apart) for one in tracks))
 
+    @cached_property
     def _spoken_tracks(self) -> list[AudioFile]:
         self.read_header()
         if self.track is not None or len(self.tracks) == 1:

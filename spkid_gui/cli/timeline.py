@@ -19,7 +19,7 @@ from spkid_gui.workspace.conversation.exports import FORMATS
 from spkid_gui.workspace.conversation.imports.transcripts import read_transcript
 from spkid_gui.workspace.conversation.imports.turns import read_turns
 from spkid_gui.workspace.conversation.labelling import MOST_PEOPLE, Criteria
-from spkid_gui.workspace.conversation.recording import Source
+from spkid_gui.workspace.conversation.recording import Source, channel_power
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -58,7 +58,8 @@ def run(arguments: Namespace) -> int:
         with ProgressBar() as progress:
             criteria = Criteria(options.open_recognizer(arguments, progress), None, arguments.caution)
         with ProgressBar() as progress:
-            found = criteria.find_turns(watched_blocks(file, progress), arguments.speakers)
+            power = channel_power(file, progress)
+            found = criteria.find_turns(watched_blocks(file, progress), arguments.speakers, power)
         conversation = conversation.with_turns(found)
         options.report_reading(file)
         if not found:

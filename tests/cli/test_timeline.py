@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import soundfile
 from pyannote.core import Annotation, Segment, Timeline
@@ -87,6 +88,16 @@ def test_people_on_separate_tracks_are_all_heard(tmp_path):
     run = run_spkid("timeline", tmp_path / "call.mkv", "--format", "json")
     assert {(row["speaker"], row["start"] > 19) for row in json.loads(run.out)} == {(ADA, False), (BO, True)}
     assert "Track 1 and Track 3 were heard together" in run.err
+
+
+def test_like_voices_are_told_apart_by_their_channels(tmp_path):
+    clips = [read_audio(path) for path in DEMO.clips(DEMO.stranger)[:6]]
+    sides = [np.outer(clip, [(1, 0.05), (0.05, 1)][number % 2]) for number, clip in enumerate(clips)]
+    soundfile.write(tmp_path / "call.wav", np.vstack(sides), RATE)
+    rows = json.loads(run_spkid("timeline", tmp_path / "call.wav", "--speakers", 2, "--format", "json").out)
+    middles = (np.cumsum([len(clip) for clip in clips]) - [len(clip) / 2 for clip in clips]) / RATE
+    heard = [next(row["speaker"] for row in rows if row["end"] > middle) for middle in middles]
+    assert heard == ["unknown-1", "unknown-2"] * 3
 
 
 def test_a_transcript_gets_the_names_of_the_turns_found_or_given(tmp_path):

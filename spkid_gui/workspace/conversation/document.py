@@ -80,7 +80,7 @@ class Document:
     def label(self, criteria: Criteria, progress: Progress = silent) -> None:
         """Find the turns of a new conversation. There is nothing to undo after this."""
         recording = self.recording or self.hear(part_of(progress, 0, _READING_SHARE))
-        found = criteria.find_turns(recording.blocks(progress=part_of(progress, _READING_SHARE, 1)))
+        found = recording.find_turns(criteria, None, part_of(progress, _READING_SHARE, 1))
         if not found:
             raise SpkidError(
                 f"No voice was heard in {self.source.title}. Open a recording of people speaking."

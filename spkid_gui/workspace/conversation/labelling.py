@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from spkid_gui.dsp.units import Audio
+from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.diarisation import diarise
 from spkid_gui.recognition.recognizer import Recognizer
@@ -26,8 +26,10 @@ class Criteria:
     weighting: Weighting | None
     caution: float
 
-    def find_turns(self, blocks: Iterable[Audio], people: int | None = None) -> list[Turn]:
-        return diarise(self.candidates, blocks, self.weighting, self.caution, people)
+    def find_turns(
+        self, blocks: Iterable[Audio], people: int | None, channel_power: Array | None
+    ) -> list[Turn]:
+        return diarise(self.candidates, blocks, self.weighting, self.caution, people, channel_power)
 
 
 def labelled(conversation: Conversation, found: Sequence[Turn]) -> Conversation:

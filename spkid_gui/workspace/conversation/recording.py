@@ -14,14 +14,17 @@ from pathlib import Path
 
 import numpy as np
 
-from spkid_gui.audio.files import AudioFile, duration_of
+from spkid_gui.audio.files import duration_of
+from spkid_gui.audio.tracks import Multitrack
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, silent, tracked
+from spkid_gui.recognition.diarisation.segmentation import power_by_channel
 from spkid_gui.recognition.turns import Turn
 from spkid_gui.storage.files import replacing
 from spkid_gui.storage.text import clean_label
 from spkid_gui.workspace.clips import watched_blocks
+from spkid_gui.workspace.conversation.labelling import Criteria
 
 PEAKS_A_SECOND = 50
 TAKE_SECONDS = 60.0
@@ -78,7 +81,7 @@ class Recording:
     The system deletes it when this is dropped or the program ends, even by a crash. Safe from any thread.
     """
 
-    def __init__(self, file: AudioFile, progress: Progress = silent) -> None:
+    def __init__(self, file: Multitrack, progress: Progress = silent) -> None:
         self.file, self._lock, self._length = file, threading.Lock(), 0
         try:
             self._copy = tempfile.TemporaryFile(prefix="spkid-")  # noqa: SIM115 (open for as long as we live)
@@ -94,6 +97,10 @@ class Recording:
             ) from error
         self.peaks: Array = np.concatenate([_peaks(block) for block in self.blocks()])
         """The largest sample in each 1 / `PEAKS_A_SECOND` of a second."""
+        self.channel_power = channel_power(file, progress)
+
+    def find_turns(self, criteria: Criteria, people: int | None, progress: Progress) -> list[Turn]:
+        return criteria.find_turns(self.blocks(progress=progress), people, self.channel_power)
 
     @property
     def seconds(self) -> float:
@@ -119,6 +126,19 @@ class Recording:
             if (room := room - turn.seconds) <= 0:
                 break
         return np.concatenate(parts)
+
+
+def channel_power(file: Multitrack, progress: Progress) -> Array | None:
+    """For diarisation, where people may have a channel or a track each. It takes a pass of its own."""
+
+    def watched() -> Iterator[Array]:
+        length = 0
+        for block in file.channel_blocks():
+            yield block
+            length += block.shape[1]
+            progress(min(1.0, length / RATE / (file.seconds or math.inf)), "Comparing the channels")
+
+    return power_by_channel(watched())
 
 
 def _peaks(block: Audio) -> Array:

@@ -4,7 +4,7 @@ import tempfile
 import numpy as np
 import pytest
 
-from spkid_gui.audio.files import AudioFile
+from spkid_gui.audio.tracks import Multitrack
 from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
 from spkid_gui.recognition.turns import Turn
@@ -14,7 +14,7 @@ from tests.talking import DEMO, demo_conversation
 
 @pytest.fixture(scope="module")
 def recording():
-    return Recording(AudioFile(DEMO.conversation))
+    return Recording(Multitrack(DEMO.conversation))
 
 
 def test_any_stretch_of_a_recording_is_at_hand(recording):
@@ -30,7 +30,7 @@ def test_any_stretch_of_a_recording_is_at_hand(recording):
 
 def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    recording = Recording(AudioFile(shutil.copy(DEMO.conversation, tmp_path / "talk.opus")))
+    recording = Recording(Multitrack(shutil.copy(DEMO.conversation, tmp_path / "talk.opus")))
     (tmp_path / "talk.opus").unlink()
     assert not list(tmp_path.iterdir())
     assert recording.between(1, 2).any()
@@ -39,7 +39,7 @@ def test_a_recording_leaves_no_file_and_outlives_its_source(tmp_path, monkeypatc
 def test_a_temporary_folder_that_cannot_be_used_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     with pytest.raises(SpkidError, match="working copy"):
-        Recording(AudioFile(DEMO.conversation))
+        Recording(Multitrack(DEMO.conversation))
 
 
 def test_a_take_is_limited_in_length_and_starts_with_what_was_checked(recording):

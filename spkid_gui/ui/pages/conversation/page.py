@@ -265,7 +265,7 @@ class ConversationPage(Page):
         if (criteria := self._criteria()) and self.document and (recording := self.document.recording):
             self.progress.run(
                 "Labelling the turns again",
-                lambda _, progress: criteria.find_turns(recording.blocks(progress=progress), people),
+                lambda _, progress: recording.find_turns(criteria, people, progress),
                 take,
             )
 
