@@ -13,7 +13,8 @@ from PySide6.QtCore import QSettings
 from spkid_gui.charts.chart import ChartGrid
 from spkid_gui.charts.export import picture
 from spkid_gui.inspection.decision_charts import decision_figure
-from spkid_gui.inspection.inspector import Inspector, example
+from spkid_gui.inspection.example import OutsideSpeakers, example
+from spkid_gui.inspection.inspector import Inspector
 from spkid_gui.inspection.pca import pca_charts, sample_features
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.inspection.voices import mixtures_chart
@@ -30,7 +31,7 @@ IMAGES = ROOT / "docs" / "images"
 
 def draw_tour() -> None:
     recipe = load_recipe()
-    trial = example(recipe)
+    trial = example(recipe, OutsideSpeakers.of_demo())
     inspection, voices = Inspector().inspect(trial), trial.recognizer.voices
     inks, pca = inspection.inks(list(voices).index), pca_charts(recipe, sample_features(recipe))
     for name, (height, figure) in {

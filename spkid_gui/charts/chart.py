@@ -1,13 +1,13 @@
 """A chart is two axes and some marks. Sizes are in screen pixels, and colours are inks of the palette."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spkid_gui.charts.palette import Ink, Scheme, rgba
+from spkid_gui.charts.palette import LIGHT, Ink, Scheme, rgba
 from spkid_gui.dsp.units import Array
 from spkid_gui.storage.text import clean_label
 
@@ -39,6 +39,7 @@ class Line(Mark):
     width: float = 2
     dashed: bool = False
     symbol: Symbol | None = None
+    interval: ArrayLike | None = None  # (2, N) the ends of each point's error bar
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,7 @@ class Image(Mark):
     x: Span
     y: Span
     veil: bool = False
+    floor: float = 0.0  # the shade that is drawn as 0: raise it for more contrast
 
     def in_view(self, span: Span, most: int) -> "Image":
         """The columns within `span`, thinned to no more than `most`."""
@@ -97,7 +99,8 @@ class Image(Mark):
         colours = scheme.heat_scale
         if self.veil:
             colours = np.column_stack([np.tile(rgba(scheme.colour("surface"))[:3], (256, 1)), range(256)])
-        return colours.astype(np.uint8).take((255 * self.shades.T).astype(np.uint8), axis=0)
+        indices = np.clip((self.shades.T - self.floor) * (255 / (1 - self.floor)), 0, 255)
+        return colours.astype(np.uint8).take(indices.astype(np.uint8), axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +211,9 @@ class Chart:
         """Those that have no span get one that holds the lines and the upright bars."""
         if self.x.span and self.y.span:
             return self.x, self.y
-        parts = [[mark.x, mark.y] for mark in self.marks if isinstance(mark, Line)]
+        parts = []
+        for line in (mark for mark in self.marks if isinstance(mark, Line)):
+            parts += [[line.x, y] for y in np.atleast_2d(line.y if line.interval is None else line.interval)]
         for bars in (mark for mark in self.marks if isinstance(mark, Bars)):
             parts += [[bars.places, bars.lengths], [bars.places, np.zeros_like(bars.lengths)]]
         xs, ys = np.hstack([np.empty((2, 0)), *map(np.array, parts)])
@@ -224,6 +229,17 @@ class ChartGrid:
     title: str = ""
     caption: str = ""
     stack: bool = False
+    scheme: Scheme = LIGHT
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [chart for row in self.rows for chart in row]
+
+    def only(self, charts: Container[Chart]) -> "ChartGrid":
+        """With those charts alone, at about their present height."""
+        rows = [kept for row in self.rows if (kept := [chart for chart in row if chart in charts])]
+        share = sum(row[0].height for row in rows) / sum(row[0].height for row in self.rows)
+        return replace(self, rows=rows, inches=(self.inches[0], 1 + share * (self.inches[1] - 1)))
 
 
 def heat_map(title: str, x_label: str, y_label: str, cells: Cells) -> Chart:

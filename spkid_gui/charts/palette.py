@@ -64,7 +64,7 @@ _TONES: dict[Tone, tuple[str, str]] = {  # light, dark
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scheme:
     tones: Mapping[Tone, str]
     series: tuple[str, ...]

@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
         recording = open_recording(file, arguments.track)
         blocks = clips.watched_blocks(recording, part_of(watched, done / total, (done + 1) / total))
         try:
-            decision = clips.identify(recognizer, blocks, caution=arguments.caution)
+            decision = clips.identify(recognizer, blocks, arguments.weighting, arguments.caution)
         except Exception as error:  # whatever it is, it must not stop the other files
             message = explain(error)
             return results.error_fields(message), f"error. {message}", []

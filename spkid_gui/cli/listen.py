@@ -30,7 +30,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     recognizer = options.ready_recognizer(arguments)
-    settings = Settings(caution=arguments.caution, input_device=arguments.device)
+    settings = Settings(
+        weighting=arguments.weighting, caution=arguments.caution, input_device=arguments.device
+    )
     core = Core(settings, recognizer.recipe, _Printer(arguments.json).show)
     with closing(core), suppress(KeyboardInterrupt):
         core.use(recognizer)

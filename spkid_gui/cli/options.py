@@ -8,6 +8,7 @@ from spkid_gui.audio.files import AudioFile
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.cli.results import NOBODY_ENROLLED
 from spkid_gui.errors import SpkidError
+from spkid_gui.methods.snr_weighting import WEIGHTING_FORMS, Weighting
 from spkid_gui.progress import Progress
 from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES
 from spkid_gui.recognition.decision import CLOSED_SET_NOTE, DEFAULT_CAUTION
@@ -48,6 +49,19 @@ def add_recognition(parser: ArgumentParser) -> None:
         help="only enrolled people will speak: always name the best candidate",
     )
     parser.add_argument("--group", metavar="NAME", help="only this group's members are candidates")
+    add_weighting(parser)
+
+
+def add_weighting(parser: ArgumentParser) -> None:
+    def curve(text: str) -> Weighting:
+        try:
+            return Weighting.parse(text)
+        except SpkidError as error:
+            raise ArgumentTypeError(str(error)) from error
+
+    parser.add_argument(
+        "--weighting", type=curve, metavar="CURVE", help=f"{WEIGHTING_FORMS} (default: the recipe's own)"
+    )
 
 
 def add_track(parser: ArgumentParser) -> None:

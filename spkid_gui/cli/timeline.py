@@ -56,7 +56,9 @@ def run(arguments: Namespace) -> int:
             conversation = conversation.taking(read(text, source, warn))
     if not arguments.turns:
         with ProgressBar() as progress:
-            criteria = Criteria(options.open_recognizer(arguments, progress), None, arguments.caution)
+            criteria = Criteria(
+                options.open_recognizer(arguments, progress), arguments.weighting, arguments.caution
+            )
         with ProgressBar() as progress:
             power = channel_power(file, progress)
             found = criteria.find_turns(watched_blocks(file, progress), arguments.speakers, power)

@@ -1,18 +1,21 @@
 """Reading speakers into memory, to train on or to run an experiment on."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from spkid_gui.audio.files import AudioFileError, duration_of
 from spkid_gui.corpus.folders import Found, Skipped, find_audio, find_speaker_folders
 from spkid_gui.corpus.recordings import open_recording
+from spkid_gui.corpus.words import WORDS_ADVICE, alternate_takes, same_words
 from spkid_gui.dsp.degradations import unit_power
 from spkid_gui.dsp.units import RATE, Audio
 from spkid_gui.errors import SpkidError
+from spkid_gui.formats import clock
 from spkid_gui.parallel import in_parallel
 from spkid_gui.paths import resource_path
 from spkid_gui.progress import Progress, part_of, silent, tracked
@@ -24,6 +27,7 @@ Recordings: TypeAlias = Mapping[str, Sequence[Audio]]
 
 SHORTEST_TO_HALVE_SECONDS = 15
 CLIP_SECONDS = 3
+LIBRARY_TITLE = "your library"
 
 _LONGEST_GIVEN_CLIP_SECONDS = 60
 _PROBLEMS_IN_A_MESSAGE = 5
@@ -53,6 +57,39 @@ LAB_LIMITS = Limits("The Lab", speakers=1000, hours=4, shortest_seconds=0.1)
 TRAINING_LIMITS = Limits("Training", speakers=20_000, hours=20, shortest_seconds=0.05)
 
 
+class Excerpt(NamedTuple):
+    """Where some audio came from: these samples of a file, or else of a take in the library."""
+
+    file: str  # the path, or the take's label
+    take: int | None
+    start: int
+    end: int
+
+    @property
+    def title(self) -> str:
+        return clean_label(Path(self.file).name) + (f" at {clock(self.start / RATE)}" if self.start else "")
+
+
+class _Recording(NamedTuple):
+    audio: Audio
+    source: Excerpt
+
+    @classmethod
+    def whole(cls, audio: Audio, file: str, take: int | None = None) -> "_Recording":
+        return cls(audio, Excerpt(file, take, 0, len(audio)))
+
+    def cut(self, count: int) -> list["_Recording"]:
+        parts = np.array_split(self.audio, count)
+        edges = pairwise(accumulate(map(len, parts), initial=self.source.start))
+        return [
+            _Recording(part, self.source._replace(start=a, end=b))
+            for part, (a, b) in zip(parts, edges, strict=True)
+        ]
+
+
+_Speakers: TypeAlias = Mapping[str, Sequence[_Recording]]
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     title: str
@@ -63,6 +100,8 @@ class Corpus:
     strangers: Sequence[Audio] = ()
     warnings: Sequence[str] = ()
     """What was left out, and anything that flatters the results."""
+    test_sources: Sequence[Excerpt] = ()
+    enrolment_sources: Mapping[str, Sequence[Excerpt]] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -78,7 +117,7 @@ def training_set(folders: Sequence[Path], progress: Progress = silent) -> Corpus
     problems: list[str] = []
     parts = _read([_speakers_in(folder, problems) for folder in folders], TRAINING_LIMITS, problems, progress)
     recordings = {f"{number}/{name}": part[name] for number, part in enumerate(parts) for name in part}
-    return Corpus(folders[0].name, recordings, warnings=problems)
+    return Corpus(folders[0].name, _audio_of(recordings), warnings=problems)
 
 
 def sounds_in(folder: Path, warn: Callable[[str], None]) -> Sequence[Audio]:
@@ -89,7 +128,7 @@ def sounds_in(folder: Path, warn: Callable[[str], None]) -> Sequence[Audio]:
         warn(problem)
     if not found:
         raise SpkidError(f"{folder} holds no recording that can be read.")
-    return found["sounds"]
+    return _audio_of(found)["sounds"]
 
 
 def demo_set(progress: Progress = silent) -> Corpus:
@@ -100,36 +139,52 @@ def library_set(library: Library, progress: Progress = silent) -> Corpus:
     speakers = library.speakers()
     LAB_LIMITS.require(len(speakers), sum(speaker.seconds for speaker in speakers))
     recordings = {
-        speaker.name: [library.audio(take.id) for take in library.takes(speaker.name)]
+        speaker.name: [
+            _Recording.whole(library.audio(take.id), take.label, take.id)
+            for take in library.takes(speaker.name)
+        ]
         for speaker in tracked(speakers, progress, "Reading the takes")
     }
     advice = f"The Lab needs two enrolled speakers or more, each with at least {_TO_SPLIT}."
-    return _split("your library", recordings, [], advice)
+    return _split(LIBRARY_TITLE, recordings, [], advice)
 
 
-def folder_set(folder: Path, progress: Progress = silent) -> Corpus:
-    """From `enroll/`, `test/` and perhaps `strangers/`, or else from a sub-folder for each speaker."""
-    title, problems = clean_label(folder.resolve().name), list[str]()
+def folder_set(folder: Path, progress: Progress = silent, words: Sequence[str] | None = None) -> Corpus:
+    """From `enroll/`, `test/` and perhaps `strangers/`, or else from a sub-folder for each speaker.
+
+    With `words`, speakers are tested only on words that they enrol: on those, or on any if it is empty.
+    """
+    title, problems, advice = clean_label(folder.resolve().name), list[str](), _LAYOUTS
     roles = {path.name.lower().replace("enroll", "enrol"): path for path in folder.glob("*/")}
-    if "enrol" not in roles and "test" not in roles:
+    found: list[Mapping[str, Found]]
+    if "enrol" in roles or "test" in roles:
+        for role, present, missing in ("enrol", "test/", "enroll/"), ("test", "enroll/", "test/"):
+            if role not in roles:
+                raise SpkidError(f"{folder} has {present} but no {missing} folder. {_LAYOUTS}")
+        found = [
+            _speakers_in(roles[each], problems) for each in ("enrol", "test", "strangers") if each in roles
+        ]
+    elif words is None:
         (recordings,) = _read([_speakers_in(folder, problems)], LAB_LIMITS, problems, progress)
-        return _split(title, recordings, problems, _LAYOUTS)
-    for role, present, missing in ("enrol", "test/", "enroll/"), ("test", "enroll/", "test/"):
-        if role not in roles:
-            raise SpkidError(f"{folder} has {present} but no {missing} folder. {_LAYOUTS}")
+        return _split(title, recordings, problems, advice)
+    else:
+        found = [*alternate_takes(_speakers_in(folder, problems))]
+    if words is not None:
+        found[:2], advice = same_words(found[0], found[1], words), WORDS_ADVICE
+        title += f" (same words{': ' if words else ''}{clean_label(' '.join(words)) if words else ''})"
 
-    found = [_speakers_in(roles[role], problems) for role in ("enrol", "test", "strangers") if role in roles]
     enrolment, tests, *strangers = _read(found, LAB_LIMITS, problems, progress)
     problems += [f"{name} has no recordings in enroll/." for name in tests if name not in enrolment]
-    problems += [f"{name} has no recordings in test/." for name in enrolment if name not in tests]
-    unknown = [audio for speakers in strangers for recordings in speakers.values() for audio in recordings]
-    corpus = _assembled(title, enrolment, tests, _LONGEST_GIVEN_CLIP_SECONDS, problems, _LAYOUTS)
-    return replace(corpus, strangers=_clips(unknown, _LONGEST_GIVEN_CLIP_SECONDS))
+    lacking = "recordings in test/" if words is None else "test recording of a word that they enrol"
+    problems += [f"{name} has no {lacking}." for name in enrolment if name not in tests]
+    unknown = [each for speakers in strangers for recordings in speakers.values() for each in recordings]
+    corpus = _assembled(title, enrolment, tests, _LONGEST_GIVEN_CLIP_SECONDS, problems, advice)
+    return replace(corpus, strangers=[clip.audio for clip in _clips(unknown, _LONGEST_GIVEN_CLIP_SECONDS)])
 
 
 def _read(
     found: Sequence[Mapping[str, Found]], limits: Limits, problems: list[str], progress: Progress
-) -> list[Recordings]:
+) -> list[_Speakers]:
     """The recordings under each name in each of `found`. What cannot be used is added to `problems`."""
     files: list[tuple[int, str, Path]] = []
     for index, speakers in enumerate(found):
@@ -142,7 +197,7 @@ def _read(
         declared += _declared_seconds(path)
         limits.require(0, declared)
 
-    recordings: list[dict[str, list[Audio]]] = [{} for _ in found]
+    recordings: list[dict[str, list[_Recording]]] = [{} for _ in found]
     samples = 0
     reading = tracked([path for _, _, path in files], part_of(progress, 0.1, 1), "Reading the recordings")
     for (index, name, path), (audio, notes) in zip(files, in_parallel(_read_file, reading), strict=True):
@@ -154,7 +209,7 @@ def _read(
         if len(audio) < limits.shortest_seconds * RATE or not audio.any():
             problems.append(f"Skipped {path}: silent, or too short.")
         else:
-            recordings[index].setdefault(name, []).append(audio)
+            recordings[index].setdefault(name, []).append(_Recording.whole(audio, str(path.absolute())))
     return list(recordings)
 
 
@@ -164,6 +219,10 @@ def _read_file(path: Path) -> tuple[Audio | None, list[str]]:
     except AudioFileError as error:
         return None, [str(error)]
     return audio, [*filter(None, [*file.warnings, file.track_note])]
+
+
+def _audio_of(speakers: _Speakers) -> Recordings:
+    return {name: [each.audio for each in own] for name, own in speakers.items()}
 
 
 def _speakers_in(folder: Path, problems: list[str]) -> dict[str, Found]:
@@ -183,12 +242,12 @@ def _declared_seconds(path: Path) -> float:
         return 0
 
 
-def _split(title: str, recordings: Recordings, problems: list[str], advice: str) -> Corpus:
+def _split(title: str, recordings: _Speakers, problems: list[str], advice: str) -> Corpus:
     """The first half of each speaker's recordings enrol, and the rest test."""
     enrolment, tests, halved = {}, {}, False
     for name, audio in recordings.items():
-        if len(audio) == 1 and len(audio[0]) >= SHORTEST_TO_HALVE_SECONDS * RATE:
-            audio, halved = np.array_split(audio[0], 2), True
+        if len(audio) == 1 and len(audio[0].audio) >= SHORTEST_TO_HALVE_SECONDS * RATE:
+            audio, halved = audio[0].cut(2), True
         if len(audio) < 2:
             problems.append(f"{name} has no second recording to test with.")
             continue
@@ -201,18 +260,18 @@ def _split(title: str, recordings: Recordings, problems: list[str], advice: str)
     return replace(corpus, warnings=[warning, *corpus.warnings])
 
 
-def _clips(recordings: Sequence[Audio], longest_seconds: float) -> list[Audio]:
+def _clips(recordings: Sequence[_Recording], longest_seconds: float) -> list[_Recording]:
     clips = []
-    for audio in recordings:
-        too_long = len(audio) > longest_seconds * RATE
-        clips += np.array_split(audio, len(audio) // (CLIP_SECONDS * RATE)) if too_long else [audio]
+    for each in recordings:
+        too_long = len(each.audio) > longest_seconds * RATE
+        clips += each.cut(len(each.audio) // (CLIP_SECONDS * RATE)) if too_long else [each]
     return clips
 
 
 def _assembled(
     title: str,
-    enrolment: Recordings,
-    tests: Recordings,
+    enrolment: _Speakers,
+    tests: _Speakers,
     longest_seconds: float,
     problems: list[str],
     advice: str,
@@ -221,7 +280,7 @@ def _assembled(
     clips = []
     for column, (name, takes) in enumerate(enrolment.items()):
         given = tests.get(name, [])
-        unheard = [audio for audio in given if not any(np.array_equal(audio, take) for take in takes)]
+        unheard = [one for one in given if not any(np.array_equal(one.audio, take.audio) for take in takes)]
         if len(unheard) < len(given):
             problems.append(f"Left out the test recordings of {name} that are also enrolled.")
         clips += [(column, clip) for clip in _clips(unheard, longest_seconds)]
@@ -233,4 +292,11 @@ def _assembled(
         raise SpkidError(
             " ".join([f"In {title}, {found} speech both to enrol and to test.", *details, advice])
         )
-    return Corpus(title, enrolment, clips, warnings=problems)
+    return Corpus(
+        title,
+        _audio_of(enrolment),
+        [(column, clip.audio) for column, clip in clips],
+        warnings=problems,
+        test_sources=[clip.source for _, clip in clips],
+        enrolment_sources={name: [each.source for each in own] for name, own in enrolment.items()},
+    )

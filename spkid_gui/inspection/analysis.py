@@ -21,6 +21,7 @@ LONGEST_SECONDS = 120
 """A longer recording is inspected a part at a time."""
 
 SHORTEST_SECONDS = 0.1
+LATEST_START = 24 * 3600
 NOISE_SNR_RANGE_DB = -10, 40
 _SPECTROGRAM_RANGE_DB = 65
 _SPECTRUM_LENGTH, _SPECTRUM_HOP = 384, 160
@@ -111,7 +112,9 @@ class AnalysedClip:
     recipe: Recipe
     heard: Audio  # the clip with the noise in it
     frames: Frames
-    spectrogram: Array  # (spectra, bins) from 0 for the faintest shown to 1, up to half of `RATE`
+    spectrogram: (
+        Array  # (spectra, bins up to half of `RATE`) 0 for the faintest usually shown, 1 for the loudest
+    )
 
     @property
     def span(self) -> tuple[float, float]:
@@ -172,4 +175,4 @@ def _shades(audio: Audio) -> Array:
     levels = spectrogram_db(audio, _SPECTRUM_LENGTH, _SPECTRUM_HOP)
     loudest = max(levels.max(), -_SPECTROGRAM_RANGE_DB)  # silence stays blank
     depth = np.clip(loudest - np.quantile(levels[::7], 0.04), 30, _SPECTROGRAM_RANGE_DB)  # less in noise
-    return np.maximum(1 + (levels - loudest) / depth, 0)
+    return 1 + (levels - loudest) / depth

@@ -13,7 +13,7 @@ from spkid_gui.dsp.units import Array
 from spkid_gui.formats import percent
 from spkid_gui.inspection.analysis import AnalysedClip
 from spkid_gui.inspection.inspector import Inspection
-from spkid_gui.inspection.summary import answer, conditions
+from spkid_gui.inspection.summary import answer, conditions, sides
 from spkid_gui.inspection.tracks import limit_marks
 from spkid_gui.methods.sdr import snr_correlation, snr_profile
 from spkid_gui.methods.snr_weighting import Weighting
@@ -26,8 +26,8 @@ _SNR_AXIS = Axis("Frame SNR", _SNR_DB, {0: "0", 10: "10", 20: "20", 30: "30", 40
 def decision_figure(inspection: Inspection, inks: Mapping[str, Ink]) -> ChartGrid:
     height = 0.12 * max(len(inspection.weighted.decision.candidates), 1)
     rankings = [
-        replace(ranking_chart(title, outcome.decision, inks, scores=True), height=height)
-        for title, outcome in (("Unweighted", inspection.unweighted), ("Weighted", inspection.weighted))
+        replace(ranking_chart(title, decision, inks, scores=True), height=height)
+        for title, decision in sides(inspection).items()
     ]
     curves = [curve_chart(inspection.analysis, inspection.weighting)]
     if inspection.weighted.sdr is not None:

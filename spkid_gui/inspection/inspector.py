@@ -3,20 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import product
 
 import numpy as np
 
-from spkid_gui.audio.files import AudioFile, read_audio
 from spkid_gui.charts.palette import LIGHT, Ink
 from spkid_gui.dsp.units import Array
 from spkid_gui.errors import SpkidError
-from spkid_gui.inspection.analysis import AnalysedClip, Clip, Noise, analyse, read_clip
+from spkid_gui.inspection.analysis import AnalysedClip, Clip, Noise, analyse
 from spkid_gui.methods.sdr import counted_weight, discrimination_rates
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
-from spkid_gui.paths import resource_path
-from spkid_gui.progress import Progress, part_of, silent, tracked
-from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
 from spkid_gui.recognition.diarisation.segmentation import chunks
 from spkid_gui.recognition.recognizer import Recognizer
@@ -25,9 +20,6 @@ from spkid_gui.recognition.second_voice import voices_heard, with_voices
 TOP_CANDIDATES = 3
 MOST_CONTENDERS = 20
 """SDR is the true speaker's share among this many: themselves and their closest rivals."""
-
-_CLIPS_TRIED = 3
-_SNRS_TRIED_DB = 20, 15, 10, 5, 0
 
 
 @dataclass(frozen=True)
@@ -40,6 +32,8 @@ class Trial:
     noise: Noise = field(default_factory=Noise)
     true_speaker: str | None = None
     caution: float = DEFAULT_CAUTION
+    compared: tuple[Recognizer, Weighting] | None = None
+    """The same speakers under another recipe, which is to hear the same sound."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +42,13 @@ class Outcome:
 
     decision: Decision
     weights: Array  # (T,) of the full band
-    evidence: Array  # (T, C) for a speaker where positive, against where negative
+    encoder_evidence: Array  # (encoders, T, C)
     sdr: Array | None  # (T,) given the true speaker and a rival
+
+    @cached_property
+    def evidence(self) -> Array:
+        """(T, C) for a speaker where positive, against where negative."""
+        return self.encoder_evidence.sum(axis=0)
 
     @cached_property
     def totals(self) -> Array:
@@ -66,13 +65,29 @@ class Inspection:
     contenders: int  # SDR is 1 / this by chance
     weighted: Outcome
     unweighted: Outcome
+    compared: "Inspection | None" = None
+
+    @cached_property
+    def leads(self) -> dict[str, Array]:
+        """By encoder, (T,) its evidence for the best candidate, less that for the second if there is one."""
+        parts = self.weighted.encoder_evidence[..., :2]
+        return dict(
+            zip(self.analysis.recipe.encoders, parts @ np.array([1, -1])[: parts.shape[2]], strict=True)
+        )
+
+    @property
+    def encoder_shares(self) -> dict[str, float]:
+        """Each one's part of that lead. The sizes add up to 1, and a negative one goes against the best."""
+        total = sum(abs(float(lead.sum())) for lead in self.leads.values()) or 1
+        return {name: float(lead.sum()) / total for name, lead in self.leads.items()}
 
     def inks(self, usual: Callable[[str], int]) -> dict[str, Ink]:
         """Each keeps their usual colour, unless they have none or it is taken: then the first free."""
         free, inks = list(range(len(LIGHT.series))), dict[str, Ink]()
-        for name in sorted(self.speakers):  # not by rank, which changes during a drag
+        others = set(self.compared.speakers if self.compared else ()) - set(self.speakers)
+        for name in sorted(self.speakers) + sorted(others):  # not by rank, which changes during a drag
             wanted = usual(name)
-            inks[name] = free.pop(free.index(wanted) if wanted in free else 0)
+            inks[name] = free.pop(free.index(wanted) if wanted in free else 0) if free else "faint"
         return inks
 
 
@@ -80,12 +95,17 @@ class Inspector:
     """Reuses what it can of its last inspection, so that a drag is quick. For one thread at a time."""
 
     def __init__(self) -> None:
-        self._analyse, self._baseline = lru_cache(1)(analyse), lru_cache(1)(_Baseline)
+        self._analyse, self._baseline = lru_cache(2)(analyse), lru_cache(2)(_Baseline)
 
     def inspect(self, trial: Trial) -> Inspection:
         analysis = self._analyse(trial.recognizer.recipe, trial.clip, trial.noise)
         baseline = self._baseline(analysis, trial.recognizer, trial.true_speaker, trial.caution)
-        return baseline.weigh(trial.weighting)
+        inspection = baseline.weigh(trial.weighting)
+        if trial.compared is None:
+            return inspection
+        recognizer, weighting = trial.compared
+        other = replace(trial, recognizer=recognizer, weighting=weighting, compared=None)
+        return replace(inspection, compared=self.inspect(other))
 
 
 class _Baseline:
@@ -135,7 +155,8 @@ class _Baseline:
         return list(dict.fromkeys([self.true_speaker, *names]))[:MOST_CONTENDERS]
 
     def _evidence(self, weighting: Weighting, speakers: Sequence[str]) -> dict[str, Array]:
-        columns = self.recognizer.evidence(self.analysis.frames, weighting, speakers).T
+        """By speaker, (T, encoders)."""
+        columns = self.recognizer.encoder_evidence(self.analysis.frames, weighting, speakers).T
         return dict(zip(speakers, columns, strict=True))
 
     def _outcome(
@@ -144,41 +165,8 @@ class _Baseline:
         frames = self.analysis.frames
 
         def columns(names: Sequence[str]) -> Array:
-            return np.array([evidence[name] for name in names], np.float32).reshape(-1, len(frames)).T
+            shape = len(names), len(frames), len(self.recognizer.recipe.encoders)
+            return np.array([evidence[name] for name in names], np.float32).reshape(shape).T
 
-        sdr = discrimination_rates(columns(self._contenders), 0) if len(self._contenders) > 1 else None
+        sdr = discrimination_rates(columns(self._contenders).sum(axis=0), 0) if self._contenders[1:] else None
         return Outcome(decision, weighting(frames.snr_db), columns(speakers), sdr)
-
-
-def example(recipe: Recipe, progress: Progress = silent) -> Trial:
-    """Of a few synthetic demo clips and levels of white noise, the case in which weighting helps most."""
-    folders = sorted(resource_path("demo", "enroll").iterdir())
-    voices = {
-        folder.name: recipe.enrol([read_audio(path) for path in sorted(folder.iterdir())])
-        for folder in tracked(folders, part_of(progress, 0, 0.6), "Learning the demo voices")
-    }
-    recognizer = Recognizer(recipe, voices)
-    clips = [
-        (name, replace(read_clip(AudioFile(path)), title="Best-case example"))
-        for name in voices
-        for path in sorted(resource_path("demo", "test", name).iterdir())[:_CLIPS_TRIED]
-    ]
-    weighting = Weighting() if recipe.default_weighting == UNWEIGHTED else recipe.default_weighting
-    trials = [
-        Trial(clip, recognizer, weighting, Noise("white", snr_db), name)
-        for (name, clip), snr_db in product(clips, _SNRS_TRIED_DB)
-    ]
-    return max(tracked(trials, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)
-
-
-def _gain(trial: Trial) -> tuple[int, int, float]:
-    """How much weighting helps: to the right name, else to first place, and then to more confidence."""
-    frames = analyse(trial.recognizer.recipe, trial.clip, trial.noise).frames
-
-    def merit(weighting: Weighting) -> tuple[bool, bool, float]:
-        decision, truth = trial.recognizer.decide(frames, weighting), trial.true_speaker
-        chances = {each.speaker: each.probability for each in decision.candidates}
-        return decision.speaker == truth, next(iter(chances), None) == truth, chances.get(truth or "", 0)
-
-    after, before = merit(trial.weighting), merit(UNWEIGHTED)
-    return after[0] - before[0], after[1] - before[1], after[2] - before[2]

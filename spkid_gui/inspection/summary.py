@@ -44,6 +44,39 @@ def what_weighting_did(inspection: Inspection) -> str:
     return f"The same {wrong}name either way. Weighting turns down {ignored:.0%} of the frames."
 
 
+def sides(inspection: Inspection) -> dict[str, Decision]:
+    """The two decisions that are set side by side, by their headings."""
+    if other := inspection.compared:
+        return {each.analysis.recipe.name: each.weighted.decision for each in (other, inspection)}
+    return {"Unweighted": inspection.unweighted.decision, "Weighted": inspection.weighted.decision}
+
+
+def remark(inspection: Inspection) -> str:
+    """One sentence on the two `sides`."""
+    if not (other := inspection.compared) or not inspection.weighted.decision.candidates:
+        return what_weighting_did(inspection)
+    leaders = {each.speaker for side in sides(inspection).values() for each in side.candidates[:1]}
+    agreement = (
+        "Both put the same speaker first." if len(leaders) == 1 else "They put different speakers first."
+    )
+    return f"{agreement} {other.analysis.recipe.name} uses {other.weighting}."
+
+
+def describe_lead(inspection: Inspection) -> str:
+    return " over ".join(inspection.speakers[:2])
+
+
+def whose_decision(inspection: Inspection) -> str:
+    """A sentence on how much of the decision was each encoder's, if there are several."""
+    if len(inspection.leads) < 2 or not any(inspection.encoder_shares.values()):
+        return ""
+    shares = (
+        f"{name} {abs(share):.0%}{' against' * (share < 0)}"
+        for name, share in inspection.encoder_shares.items()
+    )
+    return f"Share of the decision: {', '.join(shares)}."
+
+
 def conditions(inspection: Inspection) -> str:
     analysis = inspection.analysis
     return f"Recipe {analysis.recipe.name}, {analysis.noise.describe()}, {inspection.weighting}"
@@ -70,6 +103,9 @@ def frames_csv(inspection: Inspection) -> str:
         for n, name in enumerate(inspection.speakers):
             columns[f"evidence{suffix}:{name}"] = outcome.evidence[:, n]
             columns[f"total{suffix}:{name}"] = outcome.totals[:, n]
+    for encoder, evidence in zip(analysis.recipe.encoders, inspection.weighted.encoder_evidence, strict=True):
+        own = zip(inspection.speakers, evidence.T, strict=True) if len(analysis.recipe.encoders) > 1 else ()
+        columns |= {f"evidence_{encoder}:{name}": column for name, column in own}
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(columns)
     formats = ["%.4f", *["%.6g"] * (len(columns) - 1)]  # times need their decimals even hours in

@@ -1,22 +1,26 @@
 """The charts that share the time axis, each with the values that are read out beside it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import cycle
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from spkid_gui.charts.chart import Axis, Band, Chart, ChartGrid, Image, Limits, Line, Mark, Rule, Span, number
 from spkid_gui.charts.palette import Ink
 from spkid_gui.dsp.units import RATE, Array
+from spkid_gui.errors import SpkidError
 from spkid_gui.formats import decibels
 from spkid_gui.inspection.analysis import AnalysedClip
 from spkid_gui.inspection.inspector import Inspection
-from spkid_gui.inspection.summary import conditions
+from spkid_gui.inspection.summary import conditions, describe_lead
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 
-SPEAKER_TRACKS = "evidence", "totals", "sdr"
+SPEAKER_TRACKS = "evidence", "encoders", "totals", "compared", "sdr"
 TRACK_NAMES = "waveform", "spectrogram", "snr", "weight", *SPEAKER_TRACKS
+
+CONTRASTS = -50, 80
 
 LIMITS_DB = -10, 40
 """How far a weighting's limits can be moved."""
@@ -41,39 +45,69 @@ class Track:
     read: Callable[[int], list[Reading]] | None = None  # the values at a frame
 
 
-def sound_tracks(analysis: AnalysedClip, weighting: Weighting, span: Span) -> dict[str, Track]:
+class Look(NamedTuple):
+    """Of the spectrogram."""
+
+    enlarged: bool = False
+    contrast: int = 0  # within `CONTRASTS`: the percent of its range of levels that is left blank
+
+
+USUAL_LOOK = Look()
+
+
+def sound_tracks(
+    analysis: AnalysedClip, weighting: Weighting, span: Span, look: Look = USUAL_LOOK
+) -> dict[str, Track]:
     """They need no scores, so they can follow a drag while those are on their way."""
     time, weights = Axis("Time (s)", span), weighting(analysis.frames.snr_db)
     return {
         "waveform": _waveform(analysis, time),
-        "spectrogram": _spectrogram(analysis, weights, time),
+        "spectrogram": _spectrogram(analysis, weights, time, look),
         "snr": _snr(analysis, weighting, time),
         "weight": _weight(analysis, weights, time),
     }
 
 
 def speaker_tracks(inspection: Inspection, inks: Mapping[str, Ink], span: Span) -> dict[str, Track]:
-    makers = {"evidence": _evidence, "totals": _totals} if inspection.speakers else {}
-    if inspection.weighted.sdr is not None:
-        makers["sdr"] = _sdr
-    return {name: make(inspection, inks, Axis("Time (s)", span)) for name, make in makers.items()}
+    if not inspection.speakers:
+        return {}
+    makers = {
+        "evidence": _evidence,
+        "encoders": _encoders if len(inspection.leads) > 1 else None,
+        "totals": _totals,
+        "compared": _compared_totals if inspection.compared else None,
+        "sdr": None if inspection.weighted.sdr is None else _sdr,
+    }
+    return {name: make(inspection, inks, Axis("Time (s)", span)) for name, make in makers.items() if make}
 
 
 def tracks_figure(
-    inspection: Inspection, inks: Mapping[str, Ink], span: Span | None = None, names: Iterable[str] = ()
+    inspection: Inspection,
+    inks: Mapping[str, Ink],
+    span: Span | None = None,
+    names: Collection[str] = (),
+    look: Look = USUAL_LOOK,
 ) -> ChartGrid:
     """The tracks of those `names` over `span`: by default all, over the whole clip."""
     analysis, clip = inspection.analysis, inspection.analysis.clip
     span = span or (clip.start, clip.end)
-    tracks = sound_tracks(analysis, inspection.weighting, span) | speaker_tracks(inspection, inks, span)
-    rows = [[tracks[name].chart] for name in names or tracks]
-    return ChartGrid(rows, (10, 10), clip.title, conditions(inspection), stack=True)
+    tracks = sound_tracks(analysis, inspection.weighting, span, look) | speaker_tracks(inspection, inks, span)
+    if missing := [name for name in names if name not in tracks]:
+        raise SpkidError(f"This inspection has no {missing[0]} plot. Choose from {', '.join(tracks)}.")
+    rows = [[track.chart] for name, track in tracks.items() if not names or name in names]
+    return ChartGrid(
+        rows,
+        (10, 1 + 0.9 * sum(row[0].height for row in rows)),
+        clip.title,
+        conditions(inspection),
+        stack=True,
+    )
 
 
 def limit_marks(weighting: Weighting, *, vertical: bool = False, written: bool = False) -> list[Mark]:
     texts = ("weight 0 below {} dB", "weight 1 above {} dB") if written else ("", "")
     limits = Limits(weighting.lower_db, weighting.upper_db, LIMITS_DB, vertical, texts, label="limits")
-    return [] if weighting.shape is Shape.FLAT else [limits]
+    return [] if weighting.shape in (Shape.FLAT, Shape.CUSTOM) else [limits]
 
 
 def averaged(values: Array, run: int) -> Array:
@@ -118,12 +152,15 @@ def _waveform(analysis: AnalysedClip, time: Axis) -> Track:
     return Track(chart, [hint], read)
 
 
-def _spectrogram(analysis: AnalysedClip, weights: Array, time: Axis) -> Track:
+def _spectrogram(analysis: AnalysedClip, weights: Array, time: Axis, look: Look) -> Track:
     khz, veil = (0, RATE / 2000), _VEIL * (1 - weights[:, None])
-    marks = Image(analysis.spectrogram, analysis.spectrogram_span, khz), Image(veil, analysis.span, khz, True)
+    sound = Image(analysis.spectrogram, analysis.spectrogram_span, khz, floor=look.contrast / 100)
+    marks = sound, Image(veil, analysis.span, khz, veil=True)
     explanation = "Frames fade as their weight falls, so what stays clear is what the decision rests on."
-    frequency = Axis("Hz, faded by weight", khz, {1: "1k", 4: "4k", 7: "7k"})
-    chart = Chart("Spectrogram", time, frequency, marks, explanation=explanation, height=1.9)
+    frequency = Axis("Hz, faded by weight", khz, {n: f"{n}k" for n in range(1, 8, 1 if look.enlarged else 3)})
+    chart = Chart(
+        "Spectrogram", time, frequency, marks, explanation=explanation, height=8 if look.enlarged else 1.9
+    )
     return Track(chart, [Reading(chart.title, "faded: low weight")])
 
 
@@ -149,22 +186,52 @@ def _weight(analysis: AnalysedClip, weights: Array, time: Axis) -> Track:
 
 
 def _evidence(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Track:
-    """One row a speaker, all on one scale, with the rare extremes cut off."""
-    analysis, names, evidence = inspection.analysis, inspection.speakers, inspection.weighted.evidence
-    rows = _smoothed(evidence, analysis, time).T
-    if rows.any():
-        rows = np.clip(rows / np.quantile(np.abs(rows[rows != 0]), 0.985), -1, 1) / 2
-    marks = [_area(analysis, rows[n] - n, -n, inks[name], name) for n, name in enumerate(names)]
+    rows = [Reading(name, "evidence", inks[name]) for name in inspection.speakers]
     explanation = "Each frame's weighted evidence: for a speaker above their line, and against them below it."
-    places = Axis("for or against", (0.5 - len(names), 0.5), {-n: "0" for n in range(len(names))})
-    return Track(
-        Chart("Evidence", time, places, marks, explanation=explanation, height=2.1),
-        [Reading(name, "evidence", inks[name]) for name in names],
-        lambda t: [Reading(who, number(evidence[t, n], "+.1f"), inks[who]) for n, who in enumerate(names)],
+    return _for_or_against(
+        "Evidence", inspection.analysis, inspection.weighted.evidence, rows, time, explanation
     )
 
 
-def _totals(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Track:
+def _encoders(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Track:
+    tones: Iterator[Ink] = cycle(("accent", "snr", "waveform"))
+    rows = [
+        Reading(name.capitalize(), number(share, ".0%"), next(tones))
+        for name, share in inspection.encoder_shares.items()
+    ]
+    explanation = f"Each encoder's evidence for {describe_lead(inspection)}, and its share of that."
+    leads = np.column_stack(list(inspection.leads.values()))
+    return _for_or_against("Encoders", inspection.analysis, leads, rows, time, explanation, 0.6 * len(rows))
+
+
+def _for_or_against(
+    title: str,
+    analysis: AnalysedClip,
+    values: Array,
+    rows: list[Reading],
+    time: Axis,
+    explanation: str,
+    height: float = 2.1,
+) -> Track:
+    """One row for each column of `values`, all on one scale, with the rare extremes cut off."""
+    bars = _smoothed(values, analysis, time).T
+    if bars.any():
+        bars = np.clip(bars / np.quantile(np.abs(bars[bars != 0]), 0.985), -1, 1) / 2
+    marks = [_area(analysis, bars[n] - n, -n, cast(Ink, row.ink), row.name) for n, row in enumerate(rows)]
+    places = Axis("for or against", (0.5 - len(rows), 0.5), {-n: "0" for n in range(len(rows))})
+    return Track(
+        Chart(title, time, places, marks, explanation=explanation, height=height),
+        rows,
+        lambda frame: [row._replace(detail=number(values[frame, n], "+.1f")) for n, row in enumerate(rows)],
+    )
+
+
+def _compared_totals(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Track:
+    return _totals(inspection.compared or inspection, inks, time, named=True)
+
+
+def _totals(inspection: Inspection, inks: Mapping[str, Ink], time: Axis, named: bool = False) -> Track:
+    title = f"Total: {inspection.analysis.recipe.name}" if named or inspection.compared else "Running total"
     analysis, names, totals = inspection.analysis, inspection.speakers, inspection.weighted.totals
     first, last = map(analysis.frame_at, time.span or analysis.span)
     rows = np.unique(np.linspace(first, last, _TOTAL_POINTS).round().astype(np.intp))
@@ -178,10 +245,10 @@ def _totals(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Trac
 
     def read(frame: int) -> list[Reading]:
         leader = names[totals[frame].argmax()]
-        return [Reading("Running total", f"{number(totals[frame].max(), '+.1f')} {leader}", inks[leader])]
+        return [Reading(title, f"{number(totals[frame].max(), '+.1f')} {leader}", inks[leader])]
 
     explanation = "The evidence added up. Each line ends at that speaker's score, and the highest wins."
-    chart = Chart("Running total", time, Axis(), marks, explanation=explanation, height=1.7)
+    chart = Chart(title, time, Axis(), marks, explanation=explanation, height=1.7)
     return Track(chart, [Reading(chart.title, "dashed: unweighted")], read)
 
 

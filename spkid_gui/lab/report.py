@@ -4,17 +4,17 @@ import base64
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, get_args
-
-from numpy.typing import ArrayLike
+from typing import NamedTuple, TypeAlias
 
 from spkid_gui import __version__
-from spkid_gui.charts.chart import Axis, Chart, ChartGrid, Line, Mark, Symbol
-from spkid_gui.charts.export import make_folder, picture, write_file
+from spkid_gui.audio.files import AnyPath
+from spkid_gui.charts.chart import Chart, ChartGrid
+from spkid_gui.charts.export import make_folder, picture, save_picture, write_file
+from spkid_gui.corpus.speakers import Excerpt
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.storage.text import csv_cell
 
@@ -38,6 +38,15 @@ class Table:
         return [column.replace("_db", " (dB)").replace("_", " ") for column in self.columns]
 
 
+class JudgedClip(NamedTuple):
+    source: Excerpt
+    speaker: str
+    best: str
+    """The best candidate."""
+    rival: str
+    """The best of the others."""
+
+
 @dataclass(frozen=True, eq=False)
 class Findings:
     headlines: Sequence[Headline]
@@ -48,49 +57,57 @@ class Findings:
     """How to read the results, and how they were reached."""
     offer: Weighting | None = None
     """The best weighting found, to try elsewhere."""
+    clips: Sequence[JudgedClip] = ()
+    """Those of the confusion matrix."""
+    enrolment: Mapping[str, Sequence[Excerpt]] = field(default_factory=dict)
+    """Where the speakers of those clips were enrolled from."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Report:
     """Holds no audio, so that it can be kept."""
 
     title: str
     question: str
-    recipe: str
+    settings: Mapping[str, str]
+    """What it was run on and with, in words, by what each says: "recipe", "set" and so on."""
     conditions: str
     findings: Findings
-    warnings: tuple[str, ...]
+    warnings: Sequence[str]
 
+    @property
+    def recipe(self) -> str:
+        return self.settings["recipe"]
 
-def graph(
-    title: str, x: Axis, y: Axis, series: Mapping[str, tuple[ArrayLike, ArrayLike]], *more: Mark
-) -> Chart:
-    """A line for each of `series`, with its own colour and symbol."""
-    lines = [
-        Line(*points, symbol=get_args(Symbol)[n], ink=n, label=label)
-        for n, (label, points) in enumerate(series.items())
-    ]
-    return Chart(title, x, y, [*lines, *more])
+    def save(self, folder: AnyPath) -> Path:
+        """Write `report.html`, whose path is returned, and `results.csv`."""
+        contents = {"report.html": _html(self), "results.csv": _csv(self.findings.tables[0])}
+        make_folder(folder := Path(folder))
+        for name, text in contents.items():
+            write_file(folder / name, text.encode())
+        return folder / "report.html"
 
+    def save_figure(self, path: AnyPath) -> None:
+        """The charts, as PDF, SVG or PNG."""
+        save_picture(self.figure, Path(path))
 
-def reference(label: str, x: ArrayLike, y: ArrayLike) -> Line:
-    """What a graph is to be compared with."""
-    return Line(x, y, 1, dashed=True, ink="muted", label=label)
+    @property
+    def results(self) -> list[dict[str, Cell]]:
+        """The rows of `results.csv`."""
+        table = self.findings.tables[0]
+        return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+
+    @property
+    def figure(self) -> ChartGrid:
+        charts = self.findings.charts
+        rows = [charts[first : first + 2] for first in range(0, len(charts), 2)]
+        return ChartGrid(rows, (5.6 * len(rows[0]), 4.2 * len(rows)), self.title, self.conditions)
 
 
 def free_folder(parent: Path, report: Report) -> Path:
     """A folder in `parent` that is named after the experiment and holds no earlier report."""
     names = (f"{report.title} {number}" for number in count(1))
     return next(parent / name for name in names if not (parent / name).exists())
-
-
-def write_report(report: Report, folder: Path) -> Path:
-    """Write `report.html`, whose path is returned, and `results.csv`."""
-    contents = {"report.html": _html(report), "results.csv": _csv(report.findings.tables[0])}
-    make_folder(folder)
-    for name, text in contents.items():
-        write_file(folder / name, text.encode())
-    return folder / "report.html"
 
 
 def _html(report: Report) -> str:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from spkid_gui.dsp.units import Array
 
-MARGIN_NOTE = "After ± is the 95% margin of error, which takes the clips to be independent."
+MARGIN_NOTE = "Error bars and ± margins are 95% intervals, which take the clips to be independent."
 
 _Z_95 = 1.959964
 
@@ -22,16 +22,16 @@ def wins(scores: Array, speaker: int) -> Array:
     return (np.sum(scores >= scores[..., speaker, None], axis=-1) == 1).astype(float)
 
 
-def wilson_interval(right: int, total: int) -> tuple[float, float]:
-    """The 95% interval of a share, which stays sensible at none and at all."""
-    centre = (right + _Z_95**2 / 2) / (total + _Z_95**2)
-    reach = _Z_95 * np.sqrt(right * (total - right) / total + _Z_95**2 / 4) / (total + _Z_95**2)
-    return max(0, centre - reach), min(1, centre + reach)
+def wilson_interval(shares: ArrayLike, totals: ArrayLike) -> Array:
+    """The ends (2, ...) of the 95% intervals of shares, which stay sensible at none and at all."""
+    shares, prior = np.asarray(shares, float), _Z_95**2 / np.asarray(totals)
+    reach = np.sqrt(prior * shares * (1 - shares) + prior**2 / 4)
+    return np.clip((shares + prior / 2 + np.array([-reach, reach])) / (1 + prior), 0, 1)
 
 
-def margin_of_error(differences: Array) -> Array:
-    """Half the 95% interval of the mean of paired `differences` (..., N)."""
-    return _Z_95 * differences.std(axis=-1) / np.sqrt(max(differences.shape[-1] - 1, 1))
+def margin_of_error(values: Array) -> Array:
+    """Half the 95% interval of the mean of `values` (..., N)."""
+    return _Z_95 * values.std(axis=-1) / np.sqrt(max(values.shape[-1] - 1, 1))
 
 
 def error_rates(targets: Array, impostors: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ INLIER_QUANTILE = 0.95
 """Where the limit q lies among the background's distances. The paper does not give it."""
 
 OUTLIER_SPREAD = 5.0
-"""How far `corrupted` moves a frame, in standard deviations of each feature."""
+"""How far `corrupted` moves a frame unless told, in standard deviations of each feature."""
 
 
 def distances(frames: Array, centre: Array, variances: Array) -> Array:
@@ -66,10 +66,10 @@ def fit_pca(frames: Array, keep: float, *, standardise: bool = True, robust: boo
     return RobustPca(*(np.asarray(part, np.float32) for part in parts))
 
 
-def corrupted(features: Array, share: float, rng: Generator) -> Array:
+def corrupted(features: Array, share: float, rng: Generator, spread: float = OUTLIER_SPREAD) -> Array:
     """The paper's outliers: `features` (T, p) with Gaussian noise added to a random `share` of the frames."""
     rows = rng.choice(len(features), round(share * len(features)), replace=False)
     changed = features.copy()
     if len(rows):
-        changed[rows] += OUTLIER_SPREAD * features.std(axis=0) * rng.standard_normal(changed[rows].shape)
+        changed[rows] += spread * features.std(axis=0) * rng.standard_normal(changed[rows].shape)
     return changed

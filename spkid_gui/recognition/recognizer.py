@@ -62,20 +62,21 @@ class Recognizer:
         self, frames: Frames, weighting: Weighting | None = None, speakers: Sequence[str] | None = None
     ) -> Array:
         """(T, speakers) each frame's part of each score: the columns sum to `scores`."""
-        columns = [self.speakers.index(name) for name in (self.speakers if speakers is None else speakers)]
-        if not columns or not len(frames):
-            return np.zeros((len(frames), len(columns)), np.float32)
-        weights = self._weights(frames, weighting)
-        terms = [scorer.terms(frames.encodings[name], weights, columns) for name, scorer in self._scorers]
-        return self._calibration.fused(np.array(terms))
+        return self._encoder_terms(frames, weighting, speakers).sum(axis=0)
 
     def evidence(self, frames: Frames, weighting: Weighting, speakers: Sequence[str] | None = None) -> Array:
         """(T, speakers) each frame's term of the score, before the score is averaged over the weights.
 
         For the papers' recipes this is `w log p(x | speaker)`, less a part that all speakers share.
         """
-        terms = self.terms(frames, weighting, speakers)
-        return terms * counted_weight(terms, weighting(frames.snr_db))
+        return self.encoder_evidence(frames, weighting, speakers).sum(axis=0)
+
+    def encoder_evidence(
+        self, frames: Frames, weighting: Weighting, speakers: Sequence[str] | None = None
+    ) -> Array:
+        """(encoders, T, speakers) each encoder's part of `evidence`."""
+        terms = self._encoder_terms(frames, weighting, speakers)
+        return terms * counted_weight(terms.sum(axis=0), weighting(frames.snr_db))
 
     def conditions(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(S, C) what calibration knows of these frames and of each voice, but for the scores."""
@@ -134,6 +135,16 @@ class Recognizer:
     def _scorers(self) -> list[tuple[str, Scorer]]:
         models = zip(*(voice.models for voice in self.voices.values()), strict=True)
         return [(name, encoder.scorer(next(models))) for name, encoder in self.recipe.encoders.items()]
+
+    def _encoder_terms(
+        self, frames: Frames, weighting: Weighting | None, speakers: Sequence[str] | None
+    ) -> Array:
+        columns = [self.speakers.index(name) for name in (self.speakers if speakers is None else speakers)]
+        if not columns or not len(frames):
+            return np.zeros((len(self.recipe.encoders), len(frames), len(columns)), np.float32)
+        weights = self._weights(frames, weighting)
+        terms = [scorer.terms(frames.encodings[name], weights, columns) for name, scorer in self._scorers]
+        return self._calibration.fused(np.eye(len(terms), dtype=np.float32))[:, None, None] * terms
 
     def _weights(self, frames: Frames, weighting: Weighting | None) -> Array:
         return (weighting or self.recipe.default_weighting)(frames.band_snr_db)

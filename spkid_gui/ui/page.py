@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVarTuple
 
 from PySide6.QtCore import QKeyCombination, QSettings, Qt
@@ -55,13 +56,18 @@ class Context:
 
         self.notices.post(edit.message, "good", undo=undo if edit.undo else None)
 
-    def use_weighting(self, weighting: Weighting, tried_with: str) -> None:
-        """Make it the weighting of every page, and offer to undo that."""
-        before, text = self.bridge.settings, f"Every page now uses {weighting}."
+    def use_weighting(self, weighting: Weighting, tried_with: str, switch: bool = False) -> None:
+        """Give it to Live, and with `switch` the recipe that it was tried with too. Offer to undo that."""
+        before, text = self.bridge.settings, f"Live now uses {weighting}"
         if before.recipe != tried_with:
-            text += f" It was tried with {tried_with}, and Live runs {before.recipe}."
-        self.bridge.configure(weighting=weighting)
-        self.notices.post(text, "good", undo=lambda: self.bridge.configure(weighting=before.weighting))
+            text += (
+                f", with {tried_with}"
+                if switch
+                else f". It was tried with {tried_with}, but Live runs {before.recipe}"
+            )
+        self.bridge.configure(recipe=tried_with if switch else before.recipe, weighting=weighting)
+        undo = partial(self.bridge.configure, recipe=before.recipe, weighting=before.weighting)
+        self.notices.post(f"{text}.", "good", undo=undo)
 
     def inspect(self, audio: Audio, title: str, speaker: str | None = None) -> None:
         """Open `audio` in the Inspector, with who truly speaks if that is known."""

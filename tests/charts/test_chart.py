@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from matplotlib.image import imread
 
 from spkid_gui.charts.chart import Axis, Band, Bars, Cells, Chart, ChartGrid, Line, heat_map
 from spkid_gui.charts.export import picture, save_picture
-from spkid_gui.charts.palette import LIGHT, rgba
+from spkid_gui.charts.palette import DARK, LIGHT, rgba
 from spkid_gui.errors import SpkidError
 
 BARS = ChartGrid([[Chart("Bars", Axis(), Axis(), [Bars([1, 2], [3, 4], ink=1)])]])
@@ -51,3 +52,13 @@ def test_a_name_that_is_no_pictures_is_refused(tmp_path):
     with pytest.raises(SpkidError, match="not the name of a picture"):
         save_picture(BARS, tmp_path / "bars.txt")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_picture_takes_the_chosen_panels_size_and_scheme():
+    other = Chart("Other", Axis(), Axis(), [Line([1, 2], [1, 2], interval=[[0, 1], [2, 3]])])
+    grid = replace(BARS, rows=[*BARS.rows, [other]], scheme=DARK).only([other])
+    pixels = (255 * imread(io.BytesIO(picture(replace(grid, inches=(3, 2)), "png", dpi=50)))).round()
+    assert pixels.shape[:2] == (100, 150) and pixels[0, 0].tolist() == rgba(DARK.colour("surface"))
+    assert not (pixels == rgba(DARK.series[1])).all(axis=2).any()
+    assert picture(grid, "pdf").startswith(b"%PDF")
+    assert other.fitted_axes()[1].span == pytest.approx((-0.18, 3.18))

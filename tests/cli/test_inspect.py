@@ -105,3 +105,23 @@ def test_what_a_recipe_does_not_have_is_left_out_with_a_sentence(inspect, demo, 
     assert run.status == 0 and "toy uses no PCA" in run.err and "toy uses no mixtures" in run.err
     assert {path.stem for path in tmp_path.glob("*.svg")} == {"frames", "decision", "similarity", "map"}
     assert "outlier" not in (tmp_path / "frames.svg").read_text(encoding="utf-8")
+
+
+def test_identify_takes_the_same_curves(inspect, demo, library):
+    def score(*options):
+        run = run_spkid("identify", demo.clips(demo.ada)[0], "--library", library, "--json", *options)
+        return f"{run.rows[0]['candidates'][0]['score']:.2f}"
+
+    shown = inspect("--weighting", "step:30").out
+    assert score("--weighting", "step:30") in shown and score("--weighting", "none") in shown
+    assert score("--weighting", "step:30") != score()
+
+
+def test_two_recipes_and_chosen_panels_go_into_one_figure(inspect, tmp_path):
+    options = "--panels", "totals", "compared", "--format", "svg", "--size", 5, 3, "--out", tmp_path / "out"
+    run = inspect("--compare", "snr-gmm", *options)
+    assert "snr-gmm: " in run.out and "robust: " in run.out
+    svg = ElementTree.parse(tmp_path / "out" / "frames.svg").getroot()
+    text = "".join(svg.itertext())
+    assert "Total: snr-gmm" in text and "Total: robust" in text and "Waveform" not in text
+    assert svg.get("width") == "360pt" and not list((tmp_path / "out").glob("*.png"))

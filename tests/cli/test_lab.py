@@ -54,3 +54,24 @@ def test_a_new_recipe_is_measured_once_it_is_listed(experiment, tmp_path, monkey
     toy_recipe.register(monkeypatch)
     run = run_spkid("lab", experiment, "demo", "--recipe", "toy", "--out", tmp_path)
     assert run.status == 0 and "Recipe toy" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_recipes_are_swept_side_by_side_in_a_noise_of_choice(tmp_path):
+    options = (
+        "--recipe",
+        "snr-gmm",
+        "--recipe",
+        "rpca-gmm",
+        "--noise",
+        "pink",
+        "--snr",
+        -5,
+        0,
+        "--format",
+        "pdf",
+    )
+    assert run_spkid("lab", "noise-sweep", "demo", *options, "--out", tmp_path).status == 0
+    with (tmp_path / "results.csv").open(newline="") as file:
+        rows = [(row["run"], float(row["snr_db"])) for row in csv.DictReader(file)]
+    assert rows == [("snr-gmm", 0), ("snr-gmm", -5), ("rpca-gmm", 0), ("rpca-gmm", -5)]
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")

@@ -10,12 +10,14 @@ from spkid_gui.dsp.units import RATE
 from spkid_gui.errors import SpkidError
 from spkid_gui.inspection import inspector as inspector_module
 from spkid_gui.inspection.analysis import Clip, Noise, read_clip
-from spkid_gui.inspection.inspector import MOST_CONTENDERS, Inspector, Trial, example
-from spkid_gui.inspection.summary import frames_csv, what_weighting_did
+from spkid_gui.inspection.example import OutsideSpeakers, example
+from spkid_gui.inspection.inspector import MOST_CONTENDERS, Inspector, Trial
+from spkid_gui.inspection.summary import frames_csv, what_weighting_did, whose_decision
 from spkid_gui.inspection.tracks import averaged
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
+from tests import toy_recipe
 
 RAMP = Weighting(lower_db=5, upper_db=15)
 
@@ -156,7 +158,7 @@ def test_with_no_name_the_sentence_follows_the_ranking(trial, truth, sentence):
 
 
 def test_the_example_shows_weighting_helping():
-    trial = example(load_recipe())
+    trial = example(load_recipe(), OutsideSpeakers.of_demo())
     inspection = Inspector().inspect(trial)
     before, after = inspection.unweighted.decision, inspection.weighted.decision
     assert after.candidates[0].speaker == trial.true_speaker
@@ -165,3 +167,15 @@ def test_the_example_shows_weighting_helping():
 
 def test_averaging_keeps_the_sum_and_the_length():
     assert averaged(np.array([[1.0], [3], [5], [7], [2]]), 2).ravel().tolist() == [2, 2, 6, 6, 2]
+
+
+def test_each_encoders_share_is_its_part_of_the_lead(trial, recognizer_for, monkeypatch):
+    toy_recipe.register(monkeypatch)
+    recognizer = recognizer_for("toy")  # its encoders go in windows, and are fused with equal weights
+    inspection = inspect(trial, recognizer=recognizer)
+    first, second = map(recognizer.speakers.index, inspection.speakers)
+    scores = recognizer.encoder_scores(inspection.analysis.frames, RAMP)
+    leads = scores[:, first] - scores[:, second]
+    assert list(inspection.encoder_shares.values()) == pytest.approx(leads / np.abs(leads).sum(), abs=1e-3)
+    assert f"bass {abs(leads[0]) / np.abs(leads).sum():.0%}" in whose_decision(inspection)
+    assert not whose_decision(inspect(trial, recognizer=recognizer_for("snr-gmm")))

@@ -2,14 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from spkid_gui.corpus.speakers import demo_set
 from spkid_gui.dsp.units import RATE
+from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.experiments.choi import RAMPS
 from spkid_gui.lab.experiments.fit_weights import learn_heights
 from spkid_gui.lab.statistics import percent, wins
-from spkid_gui.lab.trials import GAINS, MIDDLE_GAIN, Setup
+from spkid_gui.lab.trials import GAINS, MIDDLE_GAIN, Options, Setup
 from spkid_gui.progress import Cancelled, silent
 from spkid_gui.recipes.registry import load_recipe
 
@@ -27,9 +29,12 @@ def hard(voices):
     return replace(voices, recordings=enrolment, tests=[(who, clip[:RATE]) for who, clip in voices.tests])
 
 
-def run(name, speakers, **options):
-    recipe = "snr-gmm" if name == "evaluate" else None
-    return EXPERIMENTS[name].run(speakers, recipe, **options).findings
+def run(name, speakers, progress=silent, **options):
+    return (
+        EXPERIMENTS[name]
+        .run(speakers, ["snr-gmm"] if name == "evaluate" else [], Options(**options), None, progress)[0]
+        .findings
+    )
 
 
 def records(findings):
@@ -116,3 +121,46 @@ def test_evaluate_counts_wrong_labels_and_silence_as_misses(voices):
     assert findings.charts[0].marks[0].values.tolist() == [[6, 0], [1, 8]]
     first, second = voices.names
     assert findings.tables[1].rows == [(1, first, 7, 6, ""), (2, second, 9, 8, first)]
+
+
+def test_a_sweep_in_decibels_adds_the_noise_at_each_snr(voices):
+    tone = 0.2 * np.sin(2 * np.pi * 1000 * np.arange(RATE) / RATE).astype(np.float32)
+    options = Options(noise="white", snr_db=(3, 12))
+    setup = Setup(replace(voices, recordings={}, tests=[(0, tone)]), load_recipe("snr-gmm"), options)
+    ((_, _, heard),) = setup.in_noise(options.strengths, silent)
+    assert options.strengths == (12, 7.5, 3)
+    in_band = np.add(options.strengths, 3)  # the recipe hears only the lower half of white noise
+    np.testing.assert_allclose([np.median(frames.snr_db) for frames in heard], in_band, atol=0.7)
+
+
+def test_a_sweeps_error_bars_are_wilsons(hard):
+    findings = run("noise-sweep", hard, noise="pink", snr_db=(0, 5))
+    assert [row["snr_db"] for row in records(findings)] == [5, 0]
+    line, clips = findings.charts[0].marks[0], len(hard.tests)
+    expected = stats.binomtest(round(line.y[1] * clips / 100), clips).proportion_ci(method="wilson")
+    np.testing.assert_allclose(np.array(line.interval)[:, 1], 100 * np.array(expected), atol=0.01)
+
+
+def test_only_the_repeated_readings_of_pruning_collapse_on_large_outliers(hard):
+    rows = records(run("pruning", hard))
+    left = {
+        row["pruning"]: row["mixtures"]
+        for row in rows
+        if (row["method"], row["outlier_size"]) == ("pruned GMM", 5)
+    }
+    assert left["once"] == 4 and max(left["eager"], left["converged"]) < 3
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("sdr", {"noise": "pink"}),
+        ("evaluate", {"outlier_size": 1}),
+        ("noise-sweep", {"snr_db": (0, 5)}),
+        ("noise-sweep", {"noise": "pink", "snr_db": (5, 0)}),
+        ("outliers", {"outlier_size": float("nan")}),
+    ],
+)
+def test_an_option_that_would_be_ignored_or_makes_no_sense_is_refused(name, options):
+    with pytest.raises(SpkidError):
+        EXPERIMENTS[name].check([], Options(**options))

@@ -15,7 +15,7 @@ from spkid_gui.lab.statistics import (
 @pytest.mark.parametrize(("right", "total"), [(0, 5), (7, 9), (16, 16), (700, 767)])
 def test_the_interval_is_wilsons(right, total):
     expected = stats.binomtest(right, total).proportion_ci(method="wilson")
-    assert wilson_interval(right, total) == pytest.approx(tuple(expected), abs=1e-6)
+    assert tuple(wilson_interval(right / total, total)) == pytest.approx(tuple(expected), abs=1e-6)
 
 
 def test_the_margin_is_two_standard_errors():

@@ -19,7 +19,7 @@ def test_sdr_is_chois_formula_even_after_a_long_pause(demo, weighting):
     frames = recipe.analyse(
         np.concatenate([np.zeros(32_000, np.float32), read_audio(demo.clips(demo.bo)[0])])
     )
-    points, in_utterance = (frames.encodings["gmm"].arrays[name] for name in ("points", "in_utterance"))
+    points, in_utterance = (frames.encodings["gmm"][name] for name in ("points", "in_utterance"))
     log_likelihoods = (
         recipe.encoders["gmm"]
         .scorer([voice.models[0] for voice in voices.values()])

@@ -1,13 +1,14 @@
-"""The experiments of Choi's paper, all in his Gaussian noise."""
+"""The experiments of Choi's paper."""
 
 from collections import defaultdict
 
 import numpy as np
 
 from spkid_gui.charts.chart import Axis, Bars, Cells, Chart, heat_map, name_axis
-from spkid_gui.lab.report import Findings, Headline, Table, graph, reference
+from spkid_gui.lab.graphs import ACCURACY_AXIS, Series, graph, reference
+from spkid_gui.lab.report import Findings, Headline, Table
 from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent, wins
-from spkid_gui.lab.trials import GAIN_AXIS, GAINS, MIDDLE_GAIN, Setup
+from spkid_gui.lab.trials import MIDDLE_GAIN, Setup
 from spkid_gui.methods.sdr import discrimination_rates, snr_correlation, snr_profile
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.progress import Progress
@@ -29,29 +30,39 @@ _FEWEST_FRAMES_IN_A_BIN = 30
 
 def noise_sweep(setup: Setup, progress: Progress) -> Findings:
     """Figure 7: accuracy with and without SNR weighting, as the noise grows."""
-    ramp, outcomes = setup.ramp, []
-    for recognizer, speaker, heard in setup.in_noise(GAINS, progress):
+    ramp, options, outcomes = setup.ramp, setup.options, []
+    strengths = options.strengths
+    for recognizer, speaker, heard in setup.in_noise(strengths, progress):
         scores = [[recognizer.scores(frames, curve) for frames in heard] for curve in (UNWEIGHTED, ramp)]
         outcomes.append(wins(np.array(scores), speaker))
-    plain, weighted = np.array(outcomes).transpose(1, 2, 0)  # each (gains, clips)
-    without, with_ramp, gained = percent(np.mean([plain, weighted, weighted - plain], axis=2))
-    margins = percent(margin_of_error(weighted - plain))
+    plain, weighted = np.array(outcomes).transpose(1, 2, 0)  # each (strengths, clips)
+    without, with_ramp = (
+        Series.of_shares(strengths, x.mean(axis=1), len(outcomes)) for x in (plain, weighted)
+    )
+    gained = 100 * (weighted - plain)
 
-    accuracy = {"unweighted": (GAINS, without), "weighted": (GAINS, with_ramp)}
+    accuracy, x = {"unweighted": without, "weighted": with_ramp}, options.strength_axis
     paper = reference("in the paper", list(PAPERS_POINTS_GAINED), list(PAPERS_POINTS_GAINED.values()))
-    rows = list(zip(GAINS, without, with_ramp, strict=True))
+    column, where, featured = "gain", "gain {:g}", list(PAPERS_POINTS_GAINED)
+    if options.noise:
+        column, where, featured = "snr_db", "{:g} dB", [strengths[n] for n in (0, len(strengths) // 2, -1)]
+    here = {"here": Series.of_means(strengths, gained)}
+    rows = np.column_stack([strengths, without.y, with_ramp.y]).tolist()
     return Findings(
         headlines=[
-            Headline(f"{points:+.1f} ± {margin:.1f}", f"points from weighting at gain {gain}")
-            for gain, points, margin in zip(GAINS, gained, margins, strict=True)
-            if gain in PAPERS_POINTS_GAINED
+            Headline(
+                f"{points.mean():+.1f} ± {margin_of_error(points):.1f}",
+                f"points from weighting at {where.format(strength)}",
+            )
+            for strength, points in reversed(list(zip(strengths, gained, strict=True)))
+            if strength in featured
         ],
         charts=[
-            graph("Accuracy in noise", GAIN_AXIS, Axis("Identified (%)"), accuracy),
-            graph("What weighting gains", GAIN_AXIS, Axis("Points"), {"here": (GAINS, gained)}, paper),
+            graph("Accuracy in noise", x, ACCURACY_AXIS, accuracy),
+            graph("What weighting gains", x, Axis("Points"), here, *([] if options.noise else [paper])),
         ],
-        tables=[Table("Clips identified (%)", ("gain", *accuracy), rows)],
-        method=f"{setup.describe_noise(GAINS)} The weighting is {ramp}. {MARGIN_NOTE}",
+        tables=[Table("Clips identified (%)", (column, *accuracy), rows)],
+        method=f"{setup.describe_noise(strengths)} The weighting is {ramp}. {MARGIN_NOTE}",
     )
 
 
@@ -98,10 +109,17 @@ def sdr(setup: Setup, progress: Progress) -> Findings:
     )
     (correlations, plain, weighted), places = figures.T, np.arange(1, len(clips) + 1)
     snr_db, *pooled = np.hstack(by_speaker)
-    profiles = [snr_profile(rates, snr_db, fewest_frames=_FEWEST_FRAMES_IN_A_BIN) for rates in pooled]
+    profiles = [
+        Series(*snr_profile(rates, snr_db, fewest_frames=_FEWEST_FRAMES_IN_A_BIN)) for rates in pooled
+    ]
 
     speakers = name_axis("Speaker", list(clips))
-    means = {"unweighted": (places, plain), "weighted": (places, weighted)}
+    by_clip = [np.array([clip[1:].mean(axis=1) for clip in own]).T for own in clips.values()]
+    margins = np.transpose([margin_of_error(each) for each in by_clip])
+    means = {
+        label: Series(places, mean, np.array([mean - margin, mean + margin]))
+        for label, mean, margin in zip(("unweighted", "weighted"), (plain, weighted), margins, strict=True)
+    }
     paper = reference("the paper's mean", [0.5, len(clips) + 0.5], [PAPERS_CORRELATION] * 2)
     bars = Bars(places, correlations, ink=0, label="here")
     columns = "speaker", "correlation", "sdr_unweighted", "sdr_weighted"
@@ -121,5 +139,5 @@ def sdr(setup: Setup, progress: Progress) -> Findings:
         tables=[Table("Each speaker's frames", columns, rows)],
         method="A frame's SDR is the true speaker's share of its likelihood among all enrolled speakers. "
         "Weighting multiplies the log-likelihoods first, so a frame of weight 0 has the SDR of chance. "
-        + setup.describe_noise([MIDDLE_GAIN]),
+        f"{setup.describe_noise([MIDDLE_GAIN])} {MARGIN_NOTE}",
     )

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from spkid_gui.charts.chart import Axis, Cells, Chart, Line, heat_map
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.report import Cell, Findings, Headline, Table, graph, reference
+from spkid_gui.lab.graphs import Series, graph, reference
+from spkid_gui.lab.report import Cell, Findings, Headline, JudgedClip, Table
 from spkid_gui.lab.statistics import equal_error_rate, error_rates, percent, reliability, wilson_interval
 from spkid_gui.lab.trials import Setup
 from spkid_gui.progress import Progress, part_of, tracked
@@ -25,8 +26,8 @@ def run(setup: Setup, progress: Progress) -> Findings:
     clips = [*(clip for _, clip in speakers.tests), *speakers.strangers]
     for row, clip in enumerate(tracked(clips, part_of(progress, 0.5, 1), "Identifying")):
         frames = setup.recipe.analyse(clip)
-        decisions.append(recognizer.decide(frames))
-        log_odds[row] = recognizer.log_odds(frames)
+        decisions.append(recognizer.decide(frames, setup.options.weighting))
+        log_odds[row] = recognizer.log_odds(frames, setup.options.weighting)
 
     confusions = np.zeros((len(names), len(names)))
     named_right, named_wrong = 0, 0
@@ -42,7 +43,7 @@ def run(setup: Setup, progress: Progress) -> Findings:
     }
     if strangers := decisions[len(truth) :]:
         counts["strangers_named"] = sum(each.speaker is not None for each in strangers), len(strangers)
-    shares = {name: percent([n / total, *wilson_interval(n, total)]) for name, (n, total) in counts.items()}
+    shares = {name: percent([n / of, *wilson_interval(n / of, of)]) for name, (n, of) in counts.items()}
 
     targets = np.zeros(log_odds.shape, bool)
     targets[np.arange(len(truth)), truth] = True
@@ -56,8 +57,15 @@ def run(setup: Setup, progress: Progress) -> Findings:
     )
     measures = Table("In percent, with 95% intervals", ("measure", "value", "low", "high"), rows)
 
-    cells = Cells(confusions, names, names, "{row} taken for {column}: {value}")
-    calibration, ideal = {"here": (100 * confidence, 100 * right)}, reference("ideal", [0, 100], [0, 100])
+    filled = {(row, column): (names[row], names[column]) for row, column in np.argwhere(confusions).tolist()}
+    judged = [
+        JudgedClip(source, names[who], ranked[0].speaker, ranked[ranked[0].speaker == names[who]].speaker)
+        for who, decision, source in zip(truth.tolist(), decisions, speakers.test_sources, strict=False)
+        if (ranked := decision.candidates)
+    ]
+    cells = Cells(confusions, names, names, "{row} taken for {column}: {value}", choices=filled)
+    calibration = {"here": Series.of_shares(100 * confidence, right, answers)}
+    ideal = reference("ideal", [0, 100], [0, 100])
     accuracy, lowest, highest = shares["accuracy"]
     return Findings(
         headlines=[
@@ -75,6 +83,8 @@ def run(setup: Setup, progress: Progress) -> Findings:
         "counts as a miss. A name is given at the default caution. The intervals are Wilson's, and take the "
         "clips to be independent. The DET curve sets every clip against every speaker. For calibration each "
         "clip is judged twice: as it is, and as a stranger's, with its speaker left out.",
+        clips=judged,
+        enrolment=speakers.enrolment_sources,
     )
 
 

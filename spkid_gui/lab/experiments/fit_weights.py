@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from spkid_gui.charts.chart import Axis
 from spkid_gui.dsp.units import Array
-from spkid_gui.lab.report import Findings, Headline, Table, graph, reference
+from spkid_gui.lab.graphs import ACCURACY_AXIS, Series, graph, reference
+from spkid_gui.lab.report import Findings, Headline, Table
 from spkid_gui.lab.statistics import MARGIN_NOTE, margin_of_error, percent, wins
-from spkid_gui.lab.trials import GAIN_AXIS, GAINS, Setup
+from spkid_gui.lab.trials import GAINS, Setup
 from spkid_gui.methods.gmm import softmax
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Shape, Weighting
 from spkid_gui.progress import Progress, part_of
@@ -23,7 +24,7 @@ _LEAST_RISE = 1e-6
 
 def run(setup: Setup, progress: Progress) -> Findings:
     truth = np.array([speaker for speaker, _ in setup.speakers.tests])
-    tested = np.random.default_rng(setup.seed).permutation(np.unique(truth))
+    tested = np.random.default_rng(setup.options.seed).permutation(np.unique(truth))
     teachers = tested[: len(tested) // 2]
     evidence = _evidence_at_knots(setup, part_of(progress, 0, 0.9))
     teaching = np.isin(truth, teachers)
@@ -38,8 +39,12 @@ def run(setup: Setup, progress: Progress) -> Findings:
     outcomes = np.array([wins(at_knots @ clip, who) for clip, who in held_out])  # (clips, gains, curves)
     accuracy, (plain, ramped, fitted) = percent(outcomes.mean(axis=0)), outcomes.mean(axis=1).T
 
-    found, paper = {"learnt": (KNOTS_DB, heights)}, reference("the paper's ramp", KNOTS_DB, ramp(KNOTS_DB))
-    lines = {name: (GAINS, row) for name, row in zip(curves, np.transpose(accuracy), strict=True)}
+    found, paper = (
+        {"learnt": Series(KNOTS_DB, heights)},
+        reference("the paper's ramp", KNOTS_DB, ramp(KNOTS_DB)),
+    )
+    shares = zip(curves, outcomes.mean(axis=0).T, strict=True)
+    lines = {name: Series.of_shares(GAINS, row, len(outcomes)) for name, row in shares}
     rows = [(gain, *row) for gain, row in zip(GAINS, accuracy, strict=True)]
     knots = np.column_stack([KNOTS_DB, learnt.heights]).tolist()
     return Findings(
@@ -49,7 +54,7 @@ def run(setup: Setup, progress: Progress) -> Findings:
         ],
         charts=[
             graph("The learnt curve", Axis("Frame SNR (dB)"), Axis("Weight"), found, paper),
-            graph("Accuracy on the other speakers", GAIN_AXIS, Axis("Identified (%)"), lines),
+            graph("Accuracy on the other speakers", setup.options.strength_axis, ACCURACY_AXIS, lines),
         ],
         tables=[
             Table("Clips of the other speakers identified (%)", ("gain", *curves), rows),
@@ -57,7 +62,7 @@ def run(setup: Setup, progress: Progress) -> Findings:
         ],
         method=f"The curve is learnt on the clips of {len(teachers)} of the {len(tested)} speakers, drawn at "
         "random. Every figure is for the clips of the others, with everybody as a candidate. "
-        f"{setup.describe_noise(GAINS)} {MARGIN_NOTE}",
+        f"{setup.describe_noise(GAINS)} {MARGIN_NOTE} To use the curve, pass --weighting {learnt.text}",
         offer=learnt,
     )
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
 from spkid_gui.charts.chart import Chart, ChartGrid
-from spkid_gui.charts.export import PICTURE_FORMATS, save_picture
 from spkid_gui.dsp.units import Array
 from spkid_gui.engine import events
 from spkid_gui.inspection.pca import DEFAULT_OUTLIER_SHARE, pca_charts, sample_features
@@ -17,9 +16,9 @@ from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.chart_view import ChartView, Legend
-from spkid_gui.ui.widgets.controls import Button, Choice, IconButton, Menu, Slider, attach_menu
+from spkid_gui.ui.widgets.controls import Button, Choice, IconButton, Slider
 from spkid_gui.ui.widgets.engine_controls import JobProgress, RecipeChoice
-from spkid_gui.ui.widgets.files import save_as
+from spkid_gui.ui.widgets.figure_dialog import FigureDialog
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text
@@ -128,12 +127,11 @@ class _Panel(Card):
         self._context, self._name, self._title = context, name, title
         self.plot, self._summary = ChartView(), ElidedLabel(role="strong")
         self._reason = Label(tone="muted", wrap=True, centred=True)
-        self._export = IconButton("download", f"Export {title.lower()}")
+        self._export = IconButton("download", f"Export {title.lower()}", on_click=self._export_chart)
         self._stack = QStackedLayout()
         self._stack.addWidget(self._reason)
         self._stack.addWidget(boxed(column(self._summary, (row((self.plot, 1), side), 1), spacing=6)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        attach_menu(self._export, self._fill_export_menu)
         add(self.tools, self._export)
         add(self.body, (self._stack, 1))
         self.show_chart("")
@@ -150,8 +148,5 @@ class _Panel(Card):
         for label in self.title, self._summary:
             label.setToolTip(tooltip_text(chart.explanation))
 
-    def _fill_export_menu(self, menu: Menu) -> None:
-        write = partial(save_picture, ChartGrid([[self.plot.chart]]))
-        for suffix in PICTURE_FORMATS:
-            save = partial(save_as, self, self._context, self._name, suffix, write)
-            menu.add(f"Export as {suffix.upper()}…", save, "image")
+    def _export_chart(self) -> None:
+        FigureDialog(self, self._context, self._name, ChartGrid([[self.plot.chart]])).open()

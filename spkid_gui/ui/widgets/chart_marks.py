@@ -36,7 +36,9 @@ class MarkPainter(QPainter):
         colour = translucent(theme().colour(mark.ink), mark.opacity)
         self.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         match mark:
-            case marks.Line(x, y, width, dashed, symbol):
+            case marks.Line(x, y, width, dashed, symbol, interval):
+                if interval is not None:
+                    self._paint_error_bars(np.vstack([x, interval]).T.tolist(), colour)
                 # Smoothing more points than pixels is slow, and shows nothing.
                 self.setRenderHint(QPainter.RenderHint.Antialiasing, np.size(x) < 2000)
                 path = pg.arrayToQPath(np.asarray(x, float), np.asarray(y, float), "finite")
@@ -77,6 +79,12 @@ class MarkPainter(QPainter):
                 self._paint_names(mark, colour)
             case marks.Cells():
                 self._paint_cells(mark)
+
+    def _paint_error_bars(self, bars: list[list[float]], colour: QColor) -> None:
+        self.setPen(pen(colour))
+        for x, low, high in bars:
+            ends, cap = (self._pixel(x, low), self._pixel(x, high)), QPointF(3, 0)
+            self.drawLines([QLineF(*ends), *(QLineF(end - cap, end + cap) for end in ends)])
 
     def _paint_band(self, mark: marks.Band, colour: QColor) -> None:
         """As an image, so that the cost does not depend on the number of samples, nor on how they jump."""

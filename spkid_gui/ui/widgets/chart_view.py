@@ -233,8 +233,8 @@ class Legend(Label):
         self._marks, entries = marks, []
         for mark in marks:
             sample = getattr(mark, "symbol", "■") or ("╍" if isinstance(mark, Line) and mark.dashed else "━")
-            text = escape(mark.label) if self._one_a_line else escape(mark.label).replace(" ", "&nbsp;")
-            entries.append(f"<font color={theme().colour(mark.ink).name()}>{sample}</font>&nbsp;{text}")
+            entry = f"<font color={theme().colour(mark.ink).name()}>{sample}</font>&nbsp;{escape(mark.label)}"
+            entries.append(entry if self._one_a_line else f"<nobr>{entry}</nobr>")
         self.setText(
             ("<p style='margin: 6px 0'>" if self._one_a_line else "&nbsp;&nbsp;&nbsp; ").join(entries)
         )

@@ -77,7 +77,7 @@ def test_a_newcomer_with_nobody_enrolled_sees_an_example(qtbot, window, demo, li
     qtbot.waitUntil(lambda: page.showing, timeout=PATIENCE)
     inspection = answer(qtbot, page)
     assert page.rankings.weighted.answer.text() == inspection.true_speaker in demo.names
-    assert all(row.isVisible() for row in page.tracks.rows.values())
+    assert {"spectrogram", "evidence", "encoders", "totals", "sdr"} < set(page.tracks.shown)
     assert not Library(library_folder).speakers()
     screenshot(window, "inspector-example")
 
@@ -191,7 +191,7 @@ def test_the_tracks_zoom_together_and_read_out_the_cursor(qtbot, page):
     turn_wheel(plot, 1)
     assert view.axis.view == pytest.approx((start - width / 10, start + 0.9 * width))
     shown = [row.plot.viewRange()[0] for row in view.rows.values() if row.isVisible()]
-    assert len(shown) == 6 and all(tuple(span) == view.axis.view for span in shown)
+    assert len(shown) >= 6 and all(tuple(span) == view.axis.view for span in shown)
 
     for key in Qt.Key.Key_0, Qt.Key.Key_Home, Qt.Key.Key_PageDown:
         QTest.keyClick(view, key)
@@ -235,7 +235,10 @@ def test_the_users_own_noise_can_be_known_exactly_and_silence_is_refused(
     assert "adds no noise" in words(page.window())
     assert (noise.source.title, noise.level) == (page.noise_bar.kind.currentText(), "known")
     QTest.keyClick(page.noise_bar.amount, Qt.Key.Key_Home)
-    assert answer(qtbot, page).analysis.noise.describe() == "no noise added, noise level tracked"
+    assert (
+        answer(qtbot, page).analysis.noise.describe()
+        == "no noise added, noise level estimated by the network"
+    )
 
 
 def test_one_turn_of_a_conversation_is_judged_and_taught_without_the_noise(qtbot, page, demo, library_folder):
@@ -300,13 +303,57 @@ def test_a_bad_file_leaves_the_inspection_as_it_was(qtbot, page, tmp_path):
     assert answer(qtbot, page) is before
 
 
-def test_exports_get_their_suffix_and_replace_nothing_unasked(qtbot, page, monkeypatch, tmp_path):
+def test_exports_get_their_suffix_and_replace_nothing_unasked(qtbot, page, monkeypatch, tmp_path, screenshot):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
     (tmp_path / "out.png").write_text("precious")
     page.tracks.axis.show(1, 1.5)
-    for item in "Frames as CSV…", "Plots in view as SVG…", "Rankings and curve as PNG…":
+    choose_from_menu(page, "Export", "Frames as CSV…")
+    for item, suffix in ("Rankings and curve…", "PNG"), ("Plots in view…", "SVG"):
         choose_from_menu(page, "Export", item)
+        dialog = dialog_of(qtbot, page.window())
+        next(iter(dialog.panels.values())).click()
+        click(dialog, suffix)
+        screenshot(dialog, "export-figure")
+        click(dialog, "Export…")
     frames = answer(qtbot, page).analysis.frames
     assert len(list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))) == 1 + len(frames)
-    assert ">1.3<" in (tmp_path / "out.svg").read_text()
+    assert ">1.3<" in (svg := (tmp_path / "out.svg").read_text(encoding="utf-8")) and "Waveform" not in svg
     assert (tmp_path / "out.png").read_text() == "precious"
+
+
+def test_recipes_and_curves_are_tried_side_by_side_and_kept_without_changing_live(
+    qtbot, page, demo, screenshot
+):
+    bridge, live = page.context.bridge, page.context.bridge.settings
+    choose(page.editor.shape, "Wiener")
+    choose(page.recipe, "snr-gmm")
+    assert answer(qtbot, page).weighting == Weighting(Shape.LINEAR, 5, 20)
+    choose(page.editor.shape, "Step")
+    choose(page.rankings.compare, "robust")
+    drop_files(page, demo.clips(demo.bo)[0])
+    inspection = answer(qtbot, page)
+    assert bridge.settings == live
+    assert (inspection.weighting.shape, inspection.compared.weighting.shape) == (Shape.STEP, Shape.WIENER)
+    assert page.rankings.unweighted.accessibleName() == "robust" and "compared" in page.tracks.shown
+    assert page.rankings.unweighted.answer.text() == demo.bo
+    screenshot(page.window(), "inspector-compared")
+
+    bridge.configure(weighting=Weighting(Shape.SIGMOID))
+    assert answer(qtbot, page) is inspection
+    click(page, "Use live")
+    assert (bridge.settings.recipe, bridge.settings.weighting) == ("snr-gmm", inspection.weighting)
+
+
+def test_the_spectrogram_is_enlarged_and_its_contrast_set(qtbot, page, screenshot):
+    def inked():
+        image = plot.grab().toImage()
+        return sum(image.pixelColor(x, image.height() // 2).red() < 245 for x in range(40, image.width()))
+
+    plot = page.tracks.rows["spectrogram"].plot
+    before = plot.height()
+    click(page, "Spectrogram")
+    qtbot.waitUntil(lambda: plot.height() > 2 * before)
+    screenshot(page.window(), "inspector-spectrogram")
+    usual = inked()
+    page.transport.contrast.setValue(70)
+    assert inked() < usual / 2

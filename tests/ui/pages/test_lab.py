@@ -11,11 +11,22 @@ from PySide6.QtWidgets import QTableView
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.ui.pages.inspector.decision_panel import WeightingEditor
-from spkid_gui.ui.pages.lab import page as lab_page
-from spkid_gui.ui.pages.lab import report_view
+from spkid_gui.ui.pages.lab import controls, report_view
 from spkid_gui.ui.widgets.chart_view import ChartView
 from tests import toy_recipe
-from tests.ui.driving import PATIENCE, button, choose, click, drop_files, pixel, settle, wait_for_words, words
+from tests.ui.driving import (
+    PATIENCE,
+    button,
+    choose,
+    click,
+    close,
+    dialog_of,
+    drop_files,
+    pixel,
+    settle,
+    wait_for_words,
+    words,
+)
 
 
 @pytest.fixture
@@ -26,10 +37,9 @@ def page(window):
 def run(qtbot, page, name):
     click(page, EXPERIMENTS[name].title)
     click(page, "Run")
-    qtbot.waitUntil(
-        lambda: name in page.reports and bool(page.reports[name].findChild(QTableView)), timeout=PATIENCE
-    )
-    return page.reports[name]
+    settle(qtbot, page.window())
+    assert page.report.findChild(QTableView)
+    return page.report
 
 
 def is_drawn_on(view):
@@ -88,7 +98,7 @@ def test_cancelling_leaves_no_report_and_lets_another_run_start(qtbot, window, p
     assert not button(page, "Run").isEnabled()
     QTest.keyClick(page, Qt.Key.Key_Escape)
     settle(qtbot, window)
-    assert not page.reports
+    assert not page.report
     assert button(page, "Run").isEnabled()
 
 
@@ -108,7 +118,7 @@ def test_a_dropped_folder_is_run_and_saving_twice_keeps_both(
 
 
 def test_an_empty_library_gets_a_message_and_a_dismissed_dialog_changes_nothing(qtbot, page, monkeypatch):
-    monkeypatch.setattr(lab_page, "pick_folder", lambda *_: None)
+    monkeypatch.setattr(controls, "pick_folder", lambda *_: None)
     for _ in range(2):  # to the library, then to "Choose a folder…"
         QTest.keyClick(page.controls.voices, Qt.Key.Key_Down)
     assert page.controls.voices.value == "library"
@@ -126,3 +136,55 @@ def test_a_new_recipe_is_offered_once_it_is_installed(qtbot, page, monkeypatch):
     choose(page.controls.recipe, "toy")
     click(page, "Run")
     wait_for_words(qtbot, page, "Recipe toy")
+
+
+def test_runs_are_kept_overlaid_and_deleted(qtbot, launch, window, page, library_folder, screenshot):
+    click(page, "Noise sweep")
+    choose(page.controls.noise, "Pink")
+    page.controls.snr_db[1].setValue(5)
+    for recipe in "snr-gmm", "rpca-gmm":
+        choose(page.controls.recipe, recipe)
+        click(page, "Run")
+        settle(qtbot, window)
+    close(qtbot, window)
+
+    page = (window := launch()).show_page("lab")
+    click(page, "Noise sweep")
+    settle(qtbot, window)
+    click(page.runs, "snr-gmm")
+    labels = [mark.label for mark in page.report.findChild(ChartView).chart.legend]
+    assert labels == [
+        f"{recipe}: {way}" for recipe in ("snr-gmm", "rpca-gmm") for way in ("unweighted", "weighted")
+    ]
+    screenshot(window, "lab-overlaid")
+    click(page.runs, "Delete this run")
+    settle(qtbot, window)
+    assert [run.recipe for run in page.runs.shown] == ["snr-gmm"]
+    assert len(list(library_folder.glob("lab-runs/*"))) == 1
+
+
+def test_a_confusion_cell_opens_its_clips_and_a_run_on_the_library_goes_with_a_speaker(
+    qtbot, enrolled_window, demo, library_folder, screenshot
+):
+    page = (window := enrolled_window).show_page("lab")
+    click(page, "Evaluate")
+    choose(page.controls.voices, "Your library")
+    choose(page.controls.recipe, "snr-gmm")
+    click(page, "Run")
+    settle(qtbot, window)
+    matrix = page.report.findChild(ChartView)
+    qtbot.waitUntil(lambda: matrix.height() > 100)
+    screenshot(window, "lab-library")
+    QTest.mouseClick(matrix.viewport(), Qt.MouseButton.LeftButton, pos=pixel(matrix, 2, 2))
+    dialog = dialog_of(qtbot, window)
+    assert dialog.clip.count() == matrix.chart.marks[0].values[1, 1]
+    screenshot(dialog, "lab-clips")
+    click(dialog, "Inspect")
+    settle(qtbot, window)
+    session = window.stack.currentWidget().session
+    assert session.inspection.true_speaker == session.inspection.speakers[0] == demo.bo
+    assert session.recipe == "snr-gmm" != window.context.bridge.settings.recipe
+
+    window.context.bridge.run(lambda workspace, _: workspace.library.remove_speaker(demo.ada))
+    settle(qtbot, window, speakers=1)
+    assert not (page.runs.runs or session.inspection or list(library_folder.glob("lab-runs/*")))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 from spkid_gui.ui.widgets.engine_controls import RecipeChoice
 from tests import toy_recipe
 from tests.libraries import crowded_library
-from tests.ui.driving import choose, choose_from_menu, pixel, settle, wait_for_words, words
+from tests.ui.driving import choose, click, dialog_of, pixel, settle, wait_for_words, words
 
 
 def shown(qtbot, window):
@@ -76,7 +76,9 @@ def test_a_crowd_is_drawn_and_exported(qtbot, launch, library_folder, tmp_path, 
     page = shown(qtbot, window)
     screenshot(window, "models-crowd")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "alike.svg"), ""))
-    choose_from_menu(page, "Export similarity", "Export as SVG…")
+    click(page, "Export similarity")
+    click(dialog := dialog_of(qtbot, window), "SVG")
+    click(dialog, "Export…")
     wait_for_words(qtbot, window, "Saved alike.svg")
     assert (
         "30 voices" in words(page)

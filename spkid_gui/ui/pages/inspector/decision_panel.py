@@ -10,7 +10,7 @@ from spkid_gui.charts.chart import Chart
 from spkid_gui.inspection.analysis import AnalysedClip
 from spkid_gui.inspection.decision_charts import curve_chart, ranking_chart, sdr_chart
 from spkid_gui.inspection.inspector import Inspection
-from spkid_gui.inspection.summary import answer, what_weighting_did
+from spkid_gui.inspection.summary import answer, remark, sides, whose_decision
 from spkid_gui.inspection.tracks import LIMITS_DB
 from spkid_gui.methods.snr_weighting import Shape, Weighting
 from spkid_gui.recognition.decision import Decision
@@ -33,32 +33,43 @@ _SHAPES = {
 
 class Rankings(Card):
     def __init__(self) -> None:
-        self.unweighted, self.weighted = Ranking("Without weighting"), Ranking("With weighting")
+        self.unweighted, self.weighted = Ranking(), Ranking()
+        self.compare = Choice("Compare with", characters=10)
         self.remark = Label(role="caption", tone="muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.remark.setFixedHeight(2 * self.remark.fontMetrics().lineSpacing() + 2)  # so a drag moves nothing
         both = row((self.unweighted, 1), (self.weighted, 1), spacing=14)
-        super().__init__(both, self.remark, margin=14, spacing=8)
+        choice = row(Label("Compare with", tone="muted"), (self.compare, 1))
+        self.shares = ElidedLabel(role="caption", tone="muted", figures=True)
+        super().__init__(choice, both, self.remark, self.shares, margin=12, spacing=6)
 
     def show_inspection(self, inspection: Inspection, advice: str) -> None:
         inks = inspection.inks(theme().speaker_ink)
-        self.unweighted.show_decision(inspection.unweighted.decision, inspection.true_speaker, inks)
-        self.weighted.show_decision(inspection.weighted.decision, inspection.true_speaker, inks)
-        self.remark.setText(what_weighting_did(inspection) + advice)
+        for ranking, side in zip((self.unweighted, self.weighted), sides(inspection).items(), strict=True):
+            ranking.show_decision(*side, inspection.true_speaker, inks)
+        self.remark.setText(remark(inspection) + advice)
+        self.shares.setText(shares := whose_decision(inspection))
+        self.shares.setToolTip(tooltip_text(shares))
+        self.shares.setVisible(len(inspection.leads) > 1)
 
 
 class Ranking(QWidget):
-    def __init__(self, title: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.answer = ElidedLabel(role="heading")
         self._mark = Glyph("check")
         self.rows = ChartView(margin=0)
         self.rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setAccessibleName(title)
-        heading = ElidedLabel(title, "overline", "muted")
-        self.setLayout(column(heading, row(self._mark, (self.answer, 1), spacing=5), 2, self.rows, spacing=3))
+        self._heading = ElidedLabel(role="overline", tone="muted")
+        self.setLayout(
+            column(self._heading, row(self._mark, (self.answer, 1), spacing=5), 2, self.rows, spacing=3)
+        )
 
-    def show_decision(self, decision: Decision, truth: str | None, inks: Mapping[str, Ink]) -> None:
+    def show_decision(
+        self, title: str, decision: Decision, truth: str | None, inks: Mapping[str, Ink]
+    ) -> None:
+        self.setAccessibleName(title)
+        self._heading.setText(title)
         self.answer.setText(answer(decision))
         self.answer.set_tone("text" if decision.speaker else "muted")
         self._mark.setVisible(truth is not None)
@@ -66,7 +77,7 @@ class Ranking(QWidget):
             self._mark.set_icon("circle-check", "good")
         else:
             self._mark.set_icon(*(("x", "danger") if decision.speaker else ("circle-help", "muted")))
-        self.rows.show_chart(chart := ranking_chart(self.accessibleName(), decision, inks))
+        self.rows.show_chart(chart := ranking_chart(title, decision, inks))
         self.rows.setToolTip(tooltip_text(chart.explanation))
         self.rows.setFixedHeight(len(decision.candidates) * _ROW_HEIGHT)
 
@@ -82,7 +93,7 @@ class WeightingEditor(Card):
         self._learnt: Weighting | None = None
         self._analysis: AnalysedClip | None = None
         self.reset = IconButton("rotate-ccw", "Back to the recipe's own curve")
-        self.adopt = Button("Use live", kind="link", tooltip="Identify with this curve on every page.")
+        self.adopt = Button("Use live", kind="link", tooltip="Give Live this recipe and curve.")
         self.shape = Choice("Shape of the curve", _SHAPES, characters=5)
         self.shape.setMinimumWidth(80)
         self.lower_limit, self.upper_limit = _limit_field("Lower limit"), _limit_field("Upper limit")
@@ -146,8 +157,8 @@ class WeightingEditor(Card):
             )
 
     def _choose_shape(self, shape: Shape) -> None:
-        plain = replace(self._weighting, shape=Shape(shape), heights=())
-        self.edited.emit(self._learnt if shape == Shape.LEARNT else plain)
+        learnt = shape == Shape.LEARNT
+        self.edited.emit(self._learnt if learnt else replace(self._weighting, shape=Shape(shape), heights=()))
 
 
 def _show(plot: ChartView, chart: Chart) -> None:

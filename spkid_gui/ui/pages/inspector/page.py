@@ -1,11 +1,13 @@
 """The Inspector page: it turns the controls into a trial, and shows its inspection."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout
 
-from spkid_gui.charts.export import PICTURE_FORMATS, save_picture, write_file
+from spkid_gui.charts.chart import ChartGrid
+from spkid_gui.charts.export import write_file
 from spkid_gui.engine import events
 from spkid_gui.formats import clock, duration
 from spkid_gui.inspection.decision_charts import decision_figure
@@ -13,6 +15,7 @@ from spkid_gui.inspection.inspector import Inspection, Trial
 from spkid_gui.inspection.summary import frames_csv
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.methods.snr_weighting import Shape
+from spkid_gui.recipes.registry import installed_recipes
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.inspector.decision_panel import Rankings, WeightingEditor
@@ -22,7 +25,7 @@ from spkid_gui.ui.pages.inspector.toolbars import NoiseBar, Transport
 from spkid_gui.ui.pages.inspector.track_view import TrackView
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.controls import Button, Choice, Menu, attach_menu
-from spkid_gui.ui.widgets.engine_controls import RecipeChoice
+from spkid_gui.ui.widgets.figure_dialog import FigureDialog
 from spkid_gui.ui.widgets.files import accept_drops, save_as
 from spkid_gui.ui.widgets.layout import add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState, scrolling
@@ -54,7 +57,7 @@ class InspectorPage(Page):
         self._stack.addWidget(
             boxed(row((column(self.noise_bar, (frames, 1), spacing=10), 1), side, spacing=10))
         )
-        add(self.body, self.sources.progress, (self._stack, 1))
+        add(self.body, self.sources.progress, session.progress, (self._stack, 1))
         self._add_tools()
         self._connect()
 
@@ -80,11 +83,13 @@ class InspectorPage(Page):
 
     def _add_tools(self) -> None:
         self.true_speaker = Choice("True speaker", characters=11)
+        self.recipe = Choice("Recipe", characters=8)
+        self.recipe.setToolTip("The recipe to inspect with. Live keeps its own.")
         self.that_was = ThatWasButton(self.context, self._offer_speech)
         open_button, export_button = Button("Open", "folder-open"), Button("Export", "download")
         attach_menu(open_button, self.sources.fill_menu)
         attach_menu(export_button, self._fill_export_menu)
-        choices = Label("True speaker", tone="muted"), self.true_speaker, RecipeChoice(self.context.bridge)
+        choices = Label("True speaker", tone="muted"), self.true_speaker, self.recipe
         self._tools = boxed(row(*choices, self.that_was, open_button, export_button))
         self._tools.hide()
         add(self.tools, self._tools)
@@ -98,7 +103,10 @@ class InspectorPage(Page):
         self.transport.part_wanted.connect(self.sources.turn_to)
         self.noise_bar.edited.connect(lambda noise: session.change(noise=noise))
         self.true_speaker.chosen.connect(lambda name: session.change(true_speaker=name))
-        self.editor.edited.connect(lambda weighting: session.change(weighting=weighting))
+        self.recipe.chosen.connect(session.choose_recipe)
+        self.rankings.compare.chosen.connect(session.compare_with)
+        self.transport.look_changed.connect(self.tracks.set_look)
+        self.editor.edited.connect(session.try_weighting)
         self.editor.reset.clicked.connect(self._reset_weighting)
         self.editor.adopt.clicked.connect(self._adopt_weighting)
         self.tracks.rows["snr"].plot.limits_changed.connect(self.editor.set_limits)
@@ -115,11 +123,12 @@ class InspectorPage(Page):
 
     def _reset_weighting(self) -> None:
         if trial := self.session.trial:
-            self.session.change(weighting=trial.recognizer.recipe.default_weighting)
+            self.session.try_weighting(trial.recognizer.recipe.default_weighting)
 
     def _adopt_weighting(self) -> None:
         if trial := self.session.trial:
-            self.context.use_weighting(trial.weighting, trial.recognizer.recipe.name)
+            self.session.follow_live()
+            self.context.use_weighting(trial.weighting, trial.recognizer.recipe.name, switch=True)
 
     def _show_trial(self, trial: Trial) -> None:
         self.noise_bar.show_noise(trial.noise)
@@ -129,13 +138,19 @@ class InspectorPage(Page):
             self._listed, names = trial.recognizer, trial.recognizer.speakers
             self.true_speaker.set_options({None: "Not given"} | dict(zip(names, names, strict=True)))
             self.true_speaker.setEnabled(bool(names))
+            recipes, own = {name: name for name in installed_recipes()}, trial.recognizer.recipe.name
+            self.recipe.set_options(recipes)
+            others = {name: text for name, text in recipes.items() if name != own}
+            self.rankings.compare.set_options({None: "No weighting", **others})
+        self.recipe.set_value(trial.recognizer.recipe.name)
+        self.rankings.compare.set_value(trial.compared and trial.compared[0].recipe.name)
         self.true_speaker.set_value(trial.true_speaker)
         self._show_weighting_tools()
 
     def _show_weighting_tools(self) -> None:
         if trial := self.session.trial:
             self.editor.reset.setEnabled(trial.weighting != trial.recognizer.recipe.default_weighting)
-            self.editor.adopt.setEnabled(trial.weighting != self.session.live_weighting(trial.recognizer))
+            self.editor.adopt.setEnabled(not self.session.as_live)
 
     def _show_inspection(self, inspection: Inspection) -> None:
         clip = inspection.analysis.clip
@@ -145,10 +160,11 @@ class InspectorPage(Page):
         self.rankings.show_inspection(inspection, _EXAMPLE_ADVICE if self.session.example_untouched else "")
         is_part = bool(clip.start or clip.continues)
         extent = f"{clock(clip.start)} to {clock(clip.end)}" if is_part else duration(clip.seconds)
-        group = None if self.session.in_example else self.context.bridge.settings.group
+        outside = bool(self.session.sound and self.session.sound.among)
+        group = None if outside else self.context.bridge.settings.group
         self.subtitle.setText(f"{clip.title}  ·  {extent}" + (f"  ·  among {group}" if group else ""))
         self.subtitle.setToolTip(tooltip_text(self.subtitle.text()))
-        self.that_was.setEnabled(not self.session.in_example)
+        self.that_was.setEnabled(not outside)
         if not self.showing:
             QTimer.singleShot(1, self, self._reveal)  # together with the drawing, it would drop a frame
 
@@ -176,16 +192,18 @@ class InspectorPage(Page):
     def _fill_export_menu(self, menu: Menu) -> None:
         if (inspection := self.session.inspection) is None:
             return
-        save = partial(save_as, self, self.context)
-        stem = inspection.analysis.clip.title.rsplit(".", 1)[0]
-        inks = inspection.inks(theme().speaker_ink)
-        for text, name, figure in (
-            ("Plots in view", "frames", tracks_figure(inspection, inks, self.tracks.axis.view)),
-            ("Rankings and curve", "decision", decision_figure(inspection, inks)),
-        ):
-            for suffix in PICTURE_FORMATS:
-                action = partial(save, f"{stem}-{name}", suffix, partial(save_picture, figure))
-                menu.add(f"{text} as {suffix.upper()}…", action, "image")
-            menu.addSeparator()
-        table = f"{stem}-frames", "csv", lambda path: write_file(path, frames_csv(inspection).encode())
-        menu.add("Frames as CSV…", partial(save, *table), "file-text")
+        stem, inks = inspection.analysis.clip.title.rsplit(".", 1)[0], inspection.inks(theme().speaker_ink)
+        plots = tracks_figure(inspection, inks, self.tracks.axis.view, self.tracks.shown, self.tracks.look)
+
+        def export(name: str, figure: ChartGrid) -> None:
+            FigureDialog(self, self.context, f"{stem}-{name}", figure).open()
+
+        def write_table(path: Path) -> None:
+            write_file(path, frames_csv(inspection).encode())
+
+        menu.add("Plots in view…", partial(export, "frames", plots), "image")
+        menu.add(
+            "Rankings and curve…", partial(export, "decision", decision_figure(inspection, inks)), "image"
+        )
+        table = partial(save_as, self, self.context, f"{stem}-frames", "csv", write_table)
+        menu.add("Frames as CSV…", table, "file-text")

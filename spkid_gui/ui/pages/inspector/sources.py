@@ -8,16 +8,18 @@ from PySide6.QtWidgets import QWidget
 
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.corpus.recordings import open_recording
+from spkid_gui.corpus.speakers import Recordings
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine.jobs import Job
 from spkid_gui.formats import duration
 from spkid_gui.inspection.analysis import Clip, Noise, cut_clip, read_clip
-from spkid_gui.inspection.inspector import Trial, example
+from spkid_gui.inspection.example import OutsideSpeakers, example
 from spkid_gui.progress import Progress
+from spkid_gui.recipes.registry import load_recipe
 from spkid_gui.storage.records import Take
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.page import Context
-from spkid_gui.ui.pages.inspector.session import Session
+from spkid_gui.ui.pages.inspector.session import Session, Sound
 from spkid_gui.ui.widgets.controls import Choice, Menu
 from spkid_gui.ui.widgets.dialogs import Dialog
 from spkid_gui.ui.widgets.engine_controls import JobProgress
@@ -35,7 +37,6 @@ class Sources:
         self._page, self._context, self._session = page, context, session
         self._reader: Reader | None = None
         self._file: AudioFile | None = None
-        session.example_outdated.connect(self.open_example)
 
     def fill_menu(self, menu: Menu) -> None:
         menu.add("A file…", self.choose_file, "folder-open")
@@ -82,11 +83,24 @@ class Sources:
         bridge.fetch_heard(open_audio, start, end, as_take=True)
 
     def open_example(self) -> None:
-        self.progress.run(
-            "Preparing an example",
-            lambda workspace, progress: example(workspace.recipe, progress),
-            self._session.open_example,
-        )
+        chosen = self._session.recipe, self._context.bridge.settings.background
+
+        def prepare(_: Workspace, progress: Progress) -> Sound:
+            trial = example(load_recipe(*chosen), demo := OutsideSpeakers.of_demo(), progress)
+            return Sound(trial.clip, trial.noise, trial.true_speaker, demo, trial.weighting)
+
+        self.progress.run("Preparing an example", prepare, self._session.open)
+
+    def open_with_voices(
+        self, read: Callable[[Workspace], tuple[Audio, Recordings]], title: str, speaker: str, recipe: str
+    ) -> None:
+        """`read` gives a short clip, and the recordings of the speakers to judge it against."""
+
+        def prepare(workspace: Workspace, _: Progress) -> Sound:
+            audio, recordings = read(workspace)
+            return Sound(cut_clip(audio, title), speaker=speaker, among=OutsideSpeakers(recordings))
+
+        self.progress.run("Reading", prepare, partial(self._session.open, recipe=recipe))
 
     def turn_to(self, start: float) -> None:
         if reader := self._reader:
@@ -110,18 +124,14 @@ class Sources:
         noise: Noise | None = None,
         file: AudioFile | None = None,
     ) -> None:
-        def read(workspace: Workspace, progress: Progress) -> Trial:
-            clip, recognizer = reader(workspace, 0.0, progress), workspace.recognizer(progress)
-            return Trial(clip, recognizer, recognizer.recipe.default_weighting, noise or Noise(), speaker)
-
-        def opened(trial: Trial) -> None:
+        def opened(clip: Clip) -> None:
             self._reader, self._file = reader, file
-            self._session.open(trial)
+            self._session.open(Sound(clip, noise or Noise(), speaker))
             if file:
                 self._context.notices.report_reading(file)
                 self._context.notices.offer_tracks(file, partial(self.open_files, [Path(file.path)]))
 
-        self.progress.run("Reading", read, opened)
+        self.progress.run("Reading", lambda workspace, progress: reader(workspace, 0.0, progress), opened)
 
 
 class _TakeDialog(Dialog):

@@ -1,7 +1,7 @@
 """The two rows above the tracks: adding noise; and playing, cropping and zooming."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -17,24 +17,19 @@ from spkid_gui.inspection.analysis import (
     Noise,
     read_clip,
 )
+from spkid_gui.inspection.tracks import CONTRASTS, Look
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.controls import Button, Choice, IconButton, Slider
 from spkid_gui.ui.widgets.engine_controls import PlayButton
 from spkid_gui.ui.widgets.files import pick_file
-from spkid_gui.ui.widgets.layout import row
+from spkid_gui.ui.widgets.layout import boxed, row
 from spkid_gui.ui.widgets.panels import Card
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 from spkid_gui.ui.widgets.time_axis import TimeAxis, zoom_buttons
-from spkid_gui.workspace.noises import NoiseLevel
+from spkid_gui.workspace.noises import NOISE_LEVELS, NoiseKind
 
 _PICK_FILE = "file"
-_KINDS: dict[Any, str] = {None: "None", "white": "White", "pink": "Pink", "babble": "Babble"}
-_LEVELS: dict[NoiseLevel, str] = {
-    "learnt": "Learnt",
-    "tracked": "Tracked",
-    "leading": "Leading",
-    "known": "Known",
-}
+_KINDS: dict[Any, str] = {None: "None"} | {kind: kind.capitalize() for kind in get_args(NoiseKind)}
 _HINT = "Point to read a frame, drag to select, Ctrl and wheel to zoom"
 
 
@@ -49,8 +44,8 @@ class NoiseBar(Card):
         self.amount = Slider("Amount of noise", self._no_noise, -NOISE_SNR_RANGE_DB[0], self._no_noise)
         self.level = Choice("How the noise level is found")
         self.level.setToolTip(
-            "How the noise level is found, and with it each frame's SNR: tracked through the quietest "
-            "moments, taken from the leading 0.2 s, or known exactly because the noise was added here."
+            "How each frame's SNR is found: learnt by a network, tracked through the quietest moments, "
+            "taken from the leading 0.2 s, or known exactly because the noise was added here."
         )
         self._snr = Label(tone="muted", figures=True)
         self._snr.setFixedWidth(74)
@@ -72,7 +67,7 @@ class NoiseBar(Card):
             own = {self._file: self._file.title} if self._file else {}
             self.kind.set_options(_KINDS | own | {_PICK_FILE: "From a file…"})
             self.level.set_options(
-                {key: text for key, text in _LEVELS.items() if noise.source or key != "known"}
+                {key: key.capitalize() for key in NOISE_LEVELS if noise.source or key != "known"}
             )
         self._noise = noise
         self.kind.set_value(noise.source)
@@ -104,6 +99,7 @@ class Transport(QWidget):
     clip_chosen = Signal(object)
     part_wanted = Signal(float)
     """With the time at which that part of a long recording starts."""
+    look_changed = Signal(object)
 
     def __init__(self, bridge: Bridge, axis: TimeAxis) -> None:
         super().__init__()
@@ -122,7 +118,20 @@ class Transport(QWidget):
         )
         self._earlier = IconButton("chevron-left", "Earlier part", on_click=lambda: self._turn(-1))
         self._later = IconButton("chevron-right", "Later part", on_click=lambda: self._turn(1))
-        parts = self._crop, self._uncrop, self._earlier, self._later
+        self.enlarge = Button(
+            "Spectrogram", "audio-lines", "quiet", tooltip="Enlarge it, and set its contrast."
+        )
+        self.enlarge.setCheckable(True)
+        self.contrast = Slider("Contrast", *CONTRASTS, 0)
+        self.contrast.setFixedWidth(90)
+        contrast = boxed(row(6, Label("Contrast", "caption", "muted"), self.contrast, 6))
+        contrast.hide()
+        self.enlarge.toggled.connect(contrast.setVisible)
+        for signal in self.enlarge.toggled, self.contrast.valueChanged:
+            signal.connect(
+                lambda: self.look_changed.emit(Look(self.enlarge.isChecked(), self.contrast.value()))
+            )
+        parts = self._crop, self._uncrop, self._earlier, self._later, contrast, self.enlarge
         self.setLayout(row(self.play, 8, (self.position, 1), *parts, zoom_buttons(axis), spacing=2))
         self.play.moved.connect(lambda seconds: axis.set_playhead(self._playing[0] + seconds))
         self.play.ended.connect(lambda: axis.set_playhead(None))

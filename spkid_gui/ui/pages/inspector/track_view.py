@@ -10,6 +10,7 @@ from spkid_gui.inspection.inspector import Inspection
 from spkid_gui.inspection.tracks import (
     SPEAKER_TRACKS,
     TRACK_NAMES,
+    Look,
     Reading,
     Track,
     sound_tracks,
@@ -42,7 +43,7 @@ class TrackView(TimeView):
         super().__init__(_HEADER_WIDTH + AXIS_WIDTH)
         self.rows = {name: _TrackRow() for name in TRACK_NAMES}
         self._inspection: Inspection | None = None
-        self._weighting = Weighting()
+        self._weighting, self.look = Weighting(), Look()
         self._anchor = 0.0  # where a selection starts
         self._pressed_at: float | None = None
         for track_row in self.rows.values():
@@ -65,6 +66,14 @@ class TrackView(TimeView):
         if weighting != self._weighting:
             self._weighting = weighting
             self._draw(speakers=False)
+
+    @property
+    def shown(self) -> list[str]:
+        return [name for name, track_row in self.rows.items() if track_row.track]
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self._draw()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """The cursor is the sign that the keyboard has come here."""
@@ -130,9 +139,10 @@ class TrackView(TimeView):
             return
         tracks: dict[str, Track | None] = {}
         if sound:
-            tracks |= sound_tracks(inspection.analysis, self._weighting, self.axis.view)
+            tracks |= sound_tracks(inspection.analysis, self._weighting, self.axis.view, self.look)
         if speakers:
             tracks |= dict.fromkeys(SPEAKER_TRACKS)
+        if speakers and not self.look.enlarged:  # else their room goes to the spectrogram
             tracks |= speaker_tracks(inspection, inspection.inks(theme().speaker_ink), self.axis.view)
         for name, track in tracks.items():
             self.rows[name].show_track(track)
