@@ -130,7 +130,7 @@ class Speakers:
         with one_thread():
             criteria = Criteria(self._recognizer(only_enrolled), weighting_of(weighting), caution)
             if rate is not None:
-                return list(criteria.find_turns(array_blocks(cast(ArrayLike, recording), rate), people))
+                return list(criteria.find_turns(array_blocks(cast(ArrayLike, recording), rate), people, None))
             file = open_multitrack(path_of(recording), track)
             power = channel_power(file, silent)
             turns = list(criteria.find_turns(file.blocks(), people, power))
