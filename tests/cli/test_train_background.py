@@ -5,7 +5,7 @@ import soxr
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.training.robust import background
+from spkid_gui.training import calibration, published, robust, trials
 from tests.cli.running import run_spkid
 
 
@@ -21,8 +21,13 @@ def write_speakers(folder, demo, count, rate=RATE):
 
 @pytest.mark.parametrize(("recipe", "rate"), [("robust", RATE), ("robust", 8000), ("snr-gmm", RATE)])
 def test_a_trained_model_can_be_selected_and_names_people(tmp_path, demo, monkeypatch, recipe, rate):
-    monkeypatch.setattr(background, "EPOCHS", 4)
-    monkeypatch.setattr(background, "DETECTOR_STEPS", 150)
+    for module, size, value in (
+        (robust, "_MOST_CLIPS", 60),
+        (published, "_CLIPS", 100),
+        (trials, "_MOST_PLACES", 1),
+        (calibration, "_MOST_CLIPS", 200),
+    ):
+        monkeypatch.setattr(module, size, value)
     folder, out = write_speakers(tmp_path / "people", demo, 20, rate), tmp_path / "models"
     (folder / "3" / "notes.txt").write_text("not audio")
 

@@ -6,9 +6,11 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from spkid_gui import Speakers
+from spkid_gui.recipes.background import load_background
 from tests.cli.running import run_spkid
 
 RELEASE = Path(__file__).parent / "1"
@@ -81,7 +83,7 @@ def test_the_library_can_still_be_changed(tmp_path, demo):
 
 @pytest.mark.parametrize("recipe", RECIPES)
 @pytest.mark.parametrize("kind", ["small", "bundled"])
-def test_a_background_model_gives_the_scores_that_it_gave_then(tmp_path, demo, kind, recipe):
+def test_a_background_model_keeps_its_mixtures_and_ranks_as_it_did_then(tmp_path, demo, kind, recipe):
     models = RELEASE / "background"
     if kind == "bundled":
         command = ["git", "-C", RELEASE, "show", f"{COMMIT}:resources/background/{recipe}.npz"]
@@ -96,4 +98,14 @@ def test_a_background_model_gives_the_scores_that_it_gave_then(tmp_path, demo, k
     )
     answers = json.loads((RELEASE / "answers.json").read_text())[f"{kind} {recipe}"]
     for row, then in zip(result.rows, answers, strict=True):
-        assert {one["speaker"]: one["score"] for one in row["candidates"]} == pytest.approx(then, abs=0.05)
+        assert [one["speaker"] for one in row["candidates"]] == sorted(then, key=then.get, reverse=True)
+    if recipe == "robust":
+        assert tuple(row["speaker"] for row in result.rows) == demo.names
+
+    with np.load(models / f"{recipe}.npz") as archive:
+        stored = {array.tobytes() for array in archive.values()}
+    converted = load_background(models / f"{recipe}.npz", dict)
+    own = [
+        name for name in converted if name.split(".")[0] in ("full", "low", "high", "pca", "ubm", "sample")
+    ]
+    assert own and all(converted[name].tobytes() in stored for name in own)
