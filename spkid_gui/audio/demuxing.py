@@ -17,6 +17,7 @@ _OPTIONS = {
 # Before version 19, PyAV fails on tags that are not UTF-8 unless it is given this argument, since removed.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 
+_WAV_PACKET_BYTES = "8192"  # few enough packets to be quick, though the first is searched
 _OPEN_ENDED = 0x7F00_0000  # recorders that write to a pipe declare about 2 or 4 GB
 _SIZE_SLACK = 128  # some writers count the header wrongly
 
@@ -55,7 +56,7 @@ class Container:
     def opened(self, format: str | None = None) -> Iterator[InputContainer]:
         options = dict(_OPTIONS)
         if self._is_wav:  # searching it for compressed sound in disguise costs eight times the decoding
-            options["max_probe_packets"] = "0"
+            options |= {"max_probe_packets": "0", "max_size": _WAV_PACKET_BYTES}
         if self.is_open_ended:
             options["ignore_length"] = "1"
         self.seek(0)

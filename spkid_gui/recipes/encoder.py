@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.robust_pca import RobustPca
-from spkid_gui.recipes.frames import Encoding, taken
+from spkid_gui.recipes.frames import Encoding
 from spkid_gui.recipes.front_end import Analysis
 
 SpeakerModel: TypeAlias = bytes | memoryview
@@ -77,12 +77,9 @@ class Encoder(ABC, Generic[Statistics]):
     def embeddings(self, models: Sequence[SpeakerModel]) -> Array:
         """Unit vectors (S, D) whose dot products say how alike the voices are."""
 
-    def window_embeddings(self, encoding: Encoding, weights: Array) -> Array:
-        """Unit vectors (N, D) for N short windows. Each array is (N, L, ...), and so is `weights`."""
-        statistics = (
-            self.accumulate(None, taken(encoding, row), weights[row]) for row in range(len(weights))
-        )
-        return self.embeddings([*map(self.model, statistics)])
+    def window_embeddings(self, encoding: Encoding, weights: Array) -> Array | None:
+        """Unit vectors (N, D) for N short windows, if it can give any. Each array is (N, L, ...)."""
+        return None
 
     def mixtures(self, model: SpeakerModel) -> MixtureModel | None:
         """The model's mixtures, if this encoder has any."""

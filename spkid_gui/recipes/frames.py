@@ -23,7 +23,7 @@ class Frames:
     level_db: Array  # (T,) dBFS
     band_snr_db: Array  # (T, bands), the full band first
     speech: Array  # (T,) from 0 to 1: how sure we are that this is a voice
-    spectrum: Array  # (T, G) energies in the groups of `dsp.fbank`
+    filter_bank: Array  # (T, F) the energies of `dsp.fbank`, whatever the recipe
     encodings: Mapping[str, Encoding]  # by the encoder's name
 
     def __len__(self) -> int:
@@ -31,12 +31,12 @@ class Frames:
 
     def __getitem__(self, rows: Rows) -> "Frames":
         encodings = {name: taken(encoding, rows) for name, encoding in self.encodings.items()}
-        level_db, snr_db, speech, spectrum = (column[rows] for column in self._columns)
-        return Frames(self.hop_seconds, level_db, snr_db, speech, spectrum, encodings)
+        level_db, snr_db, speech, filter_bank = (column[rows] for column in self._columns)
+        return Frames(self.hop_seconds, level_db, snr_db, speech, filter_bank, encodings)
 
     @property
     def _columns(self) -> tuple[Array, Array, Array, Array]:
-        return self.level_db, self.band_snr_db, self.speech, self.spectrum
+        return self.level_db, self.band_snr_db, self.speech, self.filter_bank
 
     @staticmethod
     def join(parts: Sequence["Frames"]) -> "Frames":
@@ -44,11 +44,11 @@ class Frames:
         filled = [part for part in parts if len(part)] or parts[:1]
         if len(filled) == 1:
             return filled[0]
-        level_db, snr_db, speech, spectrum = map(
+        level_db, snr_db, speech, filter_bank = map(
             np.concatenate, zip(*(one._columns for one in filled), strict=True)
         )
         encodings = {name: joined([one.encodings[name] for one in filled]) for name in filled[0].encodings}
-        return Frames(filled[0].hop_seconds, level_db, snr_db, speech, spectrum, encodings)
+        return Frames(filled[0].hop_seconds, level_db, snr_db, speech, filter_bank, encodings)
 
     @property
     def snr_db(self) -> Array:

@@ -28,7 +28,7 @@ class Analysis:
     level_db: Array  # (T,)
     band_snr_db: Array  # (T, bands)
     speech: Array  # (T,)
-    spectrum: Array  # (T, G)
+    filter_bank: Array  # (T, F) in the filters of `dsp.fbank`
 
 
 def band_mean(low_hz: float, high_hz: float) -> Array:
@@ -60,7 +60,7 @@ class FrontEnd:
         lowered = 2 * decibels(np.minimum(chance / _LIKELY_ENOUGH, 1))[:, None]
         snrs = np.maximum(self.learnt_snr_db(energies, group_snrs) + lowered, LOWEST_SNR_DB)
         speech = np.clip(4 * chance - 2, 0, 1)
-        return Analysis(rows, windows, power, energies, level_db, snrs, speech, energies @ fbank.GROUP_MEANS)
+        return Analysis(rows, windows, power, energies, level_db, snrs, speech, energies)
 
     def learnt_snr_db(self, energies: Array, group_snrs: Array) -> Array:
         """(T, bands) from the network's SNRs (T, G)."""

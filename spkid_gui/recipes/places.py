@@ -8,15 +8,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spkid_gui.dsp.fbank import GROUP_MEANS
 from spkid_gui.dsp.units import Array
 
 _RANGE = 1e-6
 _LAG = 4  # frames
 
 
-def place_features(spectrum: Array, speech: Array) -> Array:
+def place_features(energies: Array, speech: Array) -> Array:
     """(5 G,) by group: the speech's level, the noise's, their spread, and how fast sound dies and rises."""
     shares = (speech + 1e-3) / (speech + 1e-3).sum()
+    spectrum = energies @ GROUP_MEANS
     relative = spectrum / ((shares @ spectrum).mean() + 1e-20) + _RANGE
     logs = np.log(relative)
     mean, lag = shares @ logs, min(_LAG, len(logs) - 1)
@@ -33,5 +35,5 @@ class PlaceModel:
     origin: Array  # (5 G,)
     axes: Array  # (5 G, P)
 
-    def __call__(self, spectrum: Array, speech: Array) -> Array:
-        return (place_features(spectrum, speech) - self.origin) @ self.axes
+    def __call__(self, energies: Array, speech: Array) -> Array:
+        return (place_features(energies, speech) - self.origin) @ self.axes

@@ -52,7 +52,7 @@ class MelFrontEnd(FrontEnd):
             (self.framing.centres(len(mel)) - fbank.FRAMING.centres(1)) / fbank.FRAMING.hop_seconds
         )
         nearest = places.clip(0, len(shared.speech) - 1).astype(int)
-        columns = (column[nearest] for column in (shared.band_snr_db, shared.speech, shared.spectrum))
+        columns = (column[nearest] for column in (shared.band_snr_db, shared.speech, shared.filter_bank))
         return Analysis(rows, windows, power, mel, decibels(mel.sum(axis=1)), *columns)
 
     def learnt_snr_db(self, energies: Array, group_snrs: Array) -> Array:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from spkid_gui.dsp import fbank
 from spkid_gui.dsp.framing import Framing
 from spkid_gui.dsp.noise import LEARNT, LearntNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Array, Audio
@@ -17,6 +18,7 @@ from spkid_gui.progress import Progress, silent, tracked
 from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel, unit
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.front_end import FrontEnd
+from spkid_gui.recipes.networks import SpeakerNetwork, bundled
 from spkid_gui.recipes.places import PlaceModel
 
 # Seconds encoded at a time, and the seconds before and after them that serve as context.
@@ -95,7 +97,7 @@ class Recipe:
         """`rows` of the frames in `samples`. The other frames are their context."""
         heard = self.front_end.analyse(samples, rows)
         encodings = {name: encoder.encode(heard) for name, encoder in self.encoders.items()}
-        columns = heard.level_db[rows], heard.band_snr_db[rows], heard.speech[rows], heard.spectrum[rows]
+        columns = heard.level_db[rows], heard.band_snr_db[rows], heard.speech[rows], heard.filter_bank[rows]
         return Frames(self.framing.hop_seconds, *columns, encodings)
 
     @cached_property
@@ -121,16 +123,25 @@ class Recipe:
         return np.hstack([one.embeddings(models) for one, models in by_encoder]) / len(self.encoders) ** 0.5
 
     def window_embeddings(self, windows: Frames, weights: Array) -> Array:
-        """Unit vectors (N, D) for N short windows of one recording, whose arrays are all (N, L, ...)."""
-        parts = [
-            one.window_embeddings(windows.encodings[name], weights) * one.window_weight**0.5
+        """Unit vectors (N, D) for N short windows of one recording, whose arrays are all (N, L, ...).
+
+        If no encoder gives any, they are the bundled speaker network's.
+        """
+        found = (
+            (one, one.window_embeddings(windows.encodings[name], weights))
             for name, one in self.encoders.items()
-        ]
-        return unit(np.hstack(parts))
+        )
+        if parts := [vectors * one.window_weight**0.5 for one, vectors in found if vectors is not None]:
+            return unit(np.hstack(parts))
+        rows = np.arange(0, weights.shape[1] - 0.01, fbank.FRAMING.hop_seconds / windows.hop_seconds).astype(
+            int
+        )
+        network, weights = bundled(SpeakerNetwork, "speaker"), weights[..., 0] * windows.speech
+        return unit(network.embeddings(*network.steps(windows.filter_bank[:, rows], weights[:, rows])))
 
     def place_of(self, frames: Frames) -> Array:
         """(P,) where one or more frames were recorded. P is 0 for a recipe that cannot tell."""
-        return self.places(frames.spectrum, frames.speech) if self.places else np.empty(0, np.float32)
+        return self.places(frames.filter_bank, frames.speech) if self.places else np.empty(0, np.float32)
 
     def mixtures(self, voice: Voice) -> MixtureModel | None:
         """The voice's mixtures, if the recipe has any."""

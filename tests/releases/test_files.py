@@ -99,7 +99,7 @@ def test_a_background_model_keeps_its_mixtures_and_ranks_as_it_did_then(tmp_path
     answers = json.loads((RELEASE / "answers.json").read_text())[f"{kind} {recipe}"]
     for row, then in zip(result.rows, answers, strict=True):
         assert [one["speaker"] for one in row["candidates"]] == sorted(then, key=then.get, reverse=True)
-    if recipe == "robust":
+    if (kind, recipe) == ("bundled", "robust"):  # the small one was made from these very voices
         assert tuple(row["speaker"] for row in result.rows) == demo.names
 
     with np.load(models / f"{recipe}.npz") as archive:

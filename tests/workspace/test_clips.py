@@ -25,11 +25,11 @@ def test_a_clip_in_blocks_is_judged_as_it_is_whole(recognizer, demo, blocks):
 
 
 def test_a_long_recording_is_sampled_evenly_in_bounded_memory(recognizer, demo, monkeypatch):
-    monkeypatch.setattr(clips, "HELD_SECONDS", 6)
+    monkeypatch.setattr(clips, "HELD_SECONDS", 20)
     first, second = (read_audio(demo.takes(name)[0]) for name in demo.names)
-    audio = np.concatenate([first, first, second / 100, second / 100])
+    audio = np.concatenate([*[first] * 4, *[second / 100] * 4])
     summary = clips.summarise(recognizer.recipe, clips.blocks_of(audio))
-    assert 2.5 < summary.frames.seconds <= 6
+    assert 8 < summary.frames.seconds <= 20
     assert summary.speech_seconds == pytest.approx(recognizer.recipe.analyse(audio).speech_seconds)
     levels = summary.frames.level_db
     assert np.mean(levels < np.median(levels[: len(levels) // 4]) - 25) == pytest.approx(0.5, abs=0.15)

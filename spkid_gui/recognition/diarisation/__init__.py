@@ -28,6 +28,7 @@ from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Turn, joined
 
 _CHANNEL_WEIGHT = 0.3  # of a window's place among the channels, beside its embedding
+_LIKELY_ONE, _SURELY_ONE = -1.0, -3.0  # log-odds of two voices; where names can help, more is left to them
 _NAMING_SECONDS = 24.0  # of each cluster in a chunk
 _MARGIN_SECONDS = 0.08  # the faint edges of speech, which the detector misses
 
@@ -78,9 +79,10 @@ class Diariser:
         if self._channel_power is not None:
             shares, common = channel_shares(self._channel_power, start + windows.times), _CHANNEL_WEIGHT
             vectors = np.hstack([vectors, np.sqrt(common * shares)])
+        bar = _SURELY_ONE if self._recognizer.speakers else _LIKELY_ONE
         harshness = float(np.linalg.norm(recipe.place_of(frames)))
         labels, chances, affinity = cluster(
-            vectors @ vectors.T - common, windows, harshness, self._people or 1
+            vectors @ vectors.T - common, windows, harshness, self._people or 1, bar
         )
         members = (labels == np.arange(labels.max() + 1)[:, None]) * windows.weights
         log_odds = [

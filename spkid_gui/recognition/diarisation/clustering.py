@@ -18,7 +18,6 @@ Labels: TypeAlias = NDArray[np.intp]
 
 _FIRST_CLUSTERS = 12
 _WINDOWS_A_FIRST_CLUSTER = 2.5
-_SURELY_ONE = -1.0  # the log-odds of two voices under which clusters merge before they are named
 _SHARPNESS = 4.0  # turns a product, in deviations, into a log-likelihood
 _PASSES = 3
 _REPEATED = 0.15  # of the way from half the same sounds to all of them
@@ -62,9 +61,12 @@ def merged(labels: Labels, log_odds: Array) -> Labels:
 
 
 def cluster(
-    products: Array, windows: Windows, harshness: float, fewest: int
+    products: Array, windows: Windows, harshness: float, fewest: int, bar: float
 ) -> tuple[Labels, Array, Affinity]:
-    """Each window's cluster and its probability (N,), from products (N, N). In doubt, clusters stay apart."""
+    """Each window's cluster and its probability (N,), from products (N, N).
+
+    Clusters stay apart from log-odds of `bar` that they are two voices, or when only the `fewest` are left.
+    """
     pairs = np.outer(windows.weights, windows.weights) * ~_same_sounds(products, windows)
     affinity = Affinity(products * pairs, pairs, windows.weights)
     # The recording's own voices are the cohort: what they all share, such as the room, is taken out.
@@ -84,7 +86,7 @@ def cluster(
             labels = _renumbered(path)
         clusters = affinity.grouped(labels)
         log_odds = clusters.two_voices(harshness)
-        if len(log_odds) <= fewest or log_odds.min() > _SURELY_ONE:
+        if len(log_odds) <= fewest or log_odds.min() > bar:
             chances = softmax(_log_likelihoods(centred, pairs, windows.weights, labels))[0]
             return labels, chances, clusters
         labels = merged(labels, log_odds)

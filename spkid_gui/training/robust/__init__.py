@@ -64,7 +64,7 @@ def fit_robust(
             posteriors = posteriors_of(normalised, model.pca, model.ubm)
             counts[row], sums[row] = model.statistics(features, posteriors, weight)
         embeddings.append(Pooling(analysis.energies, weights[0]).embedding)
-        acoustics.append(place_features(analysis.spectrum, analysis.speech))
+        acoustics.append(place_features(analysis.filter_bank, analysis.speech))
 
     compensating = tracked(models, part_of(progress, 0.85, 1), "Compensating")
     models = [

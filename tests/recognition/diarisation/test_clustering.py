@@ -39,7 +39,7 @@ def meeting(turns, rng, room=0.0):
 def linked(parts, people=None):
     voices, found = Voices(speakers=0), []
     for vectors, windows, _ in parts:
-        labels, _, affinity = cluster(vectors @ vectors.T, windows, 5, people or 1)
+        labels, _, affinity = cluster(vectors @ vectors.T, windows, 5, people or 1, bar=-1)
         found.append(len(voices.labels) + labels)
         members = np.eye(labels.max() + 1)[labels].T
         voices.add(affinity, members @ vectors, 0, members[:, :0], 5)
