@@ -1,4 +1,4 @@
-"""Runs every benchmark in turn, and prints a line of JSON for each. It takes about an hour.
+"""Runs every benchmark in turn, and prints a line of JSON for each. It takes a few hours.
 
 xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks [--shared DIR] [--peers PYTHON]
 """
@@ -8,7 +8,16 @@ import json
 import subprocess
 import sys
 
-ON_THE_CORPUS = "yardstick", "confidence", "ablation", "live", "conversations", "adaptation", "take_checks"
+ON_THE_CORPUS = (
+    "yardstick",
+    "confidence",
+    "detection",
+    "ablation",
+    "live",
+    "conversations",
+    "adaptation",
+    "take_checks",
+)
 ON_SYNTHETIC_VOICES = "scale", "long_run", "storage", "window", "inspector"
 
 

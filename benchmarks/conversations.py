@@ -1,9 +1,11 @@
-"""Who spoke when: the share of the time that is labelled right, and what an hour costs.
+"""Who spoke when in long conversations: the error, the count, guests who get a name, and what an hour costs.
 
 python -m benchmarks.conversations [--shared DIR]
 
-Five enrolled and one stranger take 30 turns of 3 s, with gaps of up to 0.6 s; 0.25 s at each end of a
-turn is left out. The costs are of `spkid timeline` in a process of its own, start-up and decoding included.
+Two to eight people speak in one place, with unequal shares, short replies and a pair of like voices; 0.25 s
+at each end of a turn is left out. Where people are enrolled, one of that pair is a guest, and so is every third
+of the others, and at least one enrolled speaker is absent. The costs are of `spkid timeline` in a process of its
+own, start-up and decoding included.
 """
 
 import json
@@ -12,22 +14,22 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.staging import is_right, judged_labels, percent, stage_from_arguments
+from benchmarks.staging import PLACES, Stage, judged_labels, percent, stage_from_arguments
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.diarisation import diarise
-from spkid_gui.recognition.turns import Stranger
+from spkid_gui.recognition.turns import Stranger, talk_times
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace.workspace import Workspace
 
-CONVERSATIONS = 40
-MINUTES = 6, 60
+CONVERSATIONS = {"sessions": 28, "wild": 8}
+TRIMS = 0.05, 0.5
+MINUTES = 6, 60, 600
 
 # Prints its own peak memory: the figure that a parent is given starts from the parent's own.
 TIMELINE = """
@@ -38,38 +40,39 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
-def labels_of(conversation):
-    return judged_labels(conversation.turns, diarise(conversation.recognizer, [conversation.audio]))
+def matched(pairs):
+    """The share of the time that has its own label, under the best one-to-one match."""
+    counts = Counter(pair for pair in pairs if pair[1] is not None)
+    labels = {given for _, given in counts}
+    shared = np.array([[counts[true, given] for given in labels] for true in {true for true, _ in counts}])
+    return shared[linear_sum_assignment(-shared)].sum() / len(pairs)
 
 
-def with_an_absentee(stage, seed, snr_db):
-    """The hardest case for strangers: all the speakers but one are heard, so that one is expected too."""
-    conversation = stage.conversation(seed, snr_db, enrolled=4, strangers=2)
-    present = conversation.recognizer.speakers
-    absent = [name for name in stage.speakers if name not in present][seed]
-    return replace(conversation, recognizer=stage.recognizer([*present, absent]))
+def headcount(turns):
+    return sum(seconds >= 4 for talker, seconds in talk_times(turns).items() if talker != Stranger())
 
 
-def accuracy(pairs):
-    return {
-        "right": percent(is_right(*pair) for pair in pairs),
-        "wrong_name": percent(isinstance(given, str) and given != true for true, given in pairs),
-        "enrolled_left_unknown": percent(
-            isinstance(given, Stranger) for true, given in pairs if isinstance(true, str)
-        ),
-        "strangers_named": percent(
-            isinstance(given, str) for true, given in pairs if isinstance(true, Stranger)
-        ),
-        "no_label": percent(given is None for _, given in pairs),
+def meeting_figures(stage, seed):
+    place = PLACES[seed % len(PLACES)]
+    audio, truth, names = stage.meeting(seed, min(2 + seed % 7, len(stage.speakers)), place)
+    turns = diarise(stage.recognizer([]), [audio])
+    trimmed = (diarise(stage.recognizer([]), [audio[int(seconds * RATE) :]]) for seconds in TRIMS)
+    figures = {
+        "right": [matched(judged_labels(truth, turns))],
+        "count_right": [headcount(turns) == headcount(truth)],
+        "count_kept_when_trimmed": [headcount(one) == headcount(turns) for one in trimmed],
     }
-
-
-def told_apart(pairs):
-    """The share of the strangers' time that has their own number, under the best one-to-one match."""
-    counts = Counter(pair for pair in pairs if isinstance(pair[0], Stranger))
-    numbered = {given for _, given in counts if isinstance(given, Stranger) and given.number}
-    shared = np.array([[counts[true, given] for given in numbered] for true in {true for true, _ in counts}])
-    return shared[linear_sum_assignment(-shared)].sum() / counts.total()
+    guests = names[1::3]
+    present = [name for name in names if name not in guests][:4]
+    everybody = sorted(path.name for path in stage.folder.glob("enroll/*"))
+    absent = [name for name in everybody if name not in names]
+    for title, roster in ("five", (present + absent)[:5]), ("all", present + absent):
+        pairs = judged_labels(truth, diarise(stage.recognizer(roster, place), [audio]))
+        figures[f"named_right_of_{title}"] = [given == true for true, given in pairs if true in roster]
+        figures[f"guests_named_of_{title}"] = [
+            isinstance(given, str) for true, given in pairs if true not in roster
+        ]
+    return figures
 
 
 def costs(stage):
@@ -77,13 +80,15 @@ def costs(stage):
         library, file = Path(scratch, "library"), Path(scratch, "conversation.flac")
         workspace, conversation = (
             Workspace(Library(library), stage.recipe.name),
-            stage.conversation(0, turns=110),
+            stage.conversation(0, turns=120),
         )
         for name in conversation.recognizer.speakers:
             workspace.add_files(name, [stage.folder / "enroll" / name])
         workspace.recognizer()
         for minutes in MINUTES:
-            soundfile.write(file, np.resize(conversation.audio, minutes * 60 * RATE), RATE)
+            with soundfile.SoundFile(file, "w", RATE, 1) as sound:
+                for _ in range(minutes // 6):
+                    sound.write(np.resize(conversation.audio, 360 * RATE))
             arguments = (
                 "timeline",
                 file,
@@ -102,19 +107,9 @@ def costs(stage):
 
 def main():
     stage, report = stage_from_arguments(__doc__), {}
-    for condition, snr_db in ("clean", None), ("noise-10dB", 10):
-        pairs = [
-            pair for seed in range(CONVERSATIONS) for pair in labels_of(stage.conversation(seed, snr_db))
-        ]
-        report[condition] = accuracy(pairs)
-        casts = (with_an_absentee(stage, seed, snr_db) for seed in range(10))
-        report[condition]["one_absent_and_two_strangers"] = accuracy(
-            [pair for conversation in casts for pair in labels_of(conversation)]
-        )
-        for enrolled in 3, 0:
-            casts = (stage.conversation(seed, snr_db, enrolled=enrolled, strangers=3) for seed in range(10))
-            shares = [told_apart(labels_of(conversation)) for conversation in casts]
-            report[condition][f"three_strangers_told_apart_beside_{enrolled}_enrolled"] = percent(shares)
+    for one in stage, Stage(stage.corpus, stage.half, stage.recipe.name, "wild"):
+        runs = [meeting_figures(one, seed) for seed in range(CONVERSATIONS[one.folder.name])]
+        report[one.folder.name] = {name: percent(x for run in runs for x in run[name]) for name in runs[0]}
     print(json.dumps(report | dict(costs(stage))))
 
 

@@ -1,37 +1,39 @@
-"""The corpus's test clips under the yardstick's conditions, for benchmarks that look inside the engine."""
-
-import runpy
+"""A set's clips in the yardstick's conditions and places, for benchmarks that look inside the engine."""
 
 import numpy as np
 
-from benchmarks.staging import recordings
-from spkid_gui.dsp.degradations import noise_at_snr
-from spkid_gui.dsp.music import music
-from spkid_gui.dsp.units import RATE
+from benchmarks.staging import recordings, yardstick
+from spkid_gui.parallel import in_parallel
+from spkid_gui.recognition.recognizer import Recognizer
 
 
 class Listening:
-    def __init__(self, shared, name="sessions"):
-        yardstick = runpy.run_path(shared / "yardstick" / "conditions.py")
-        self.conditions, self._degrade = list(yardstick["CONDITIONS"]), yardstick["degrade"]
-        self._folder, self._noises = (
-            shared / "corpus" / name,
-            recordings(shared / "corpus" / "noise" / "test"),
-        )
+    def __init__(self, shared, name="sessions", place=None):
+        self._conditions, self._measure = yardstick(shared, "conditions"), yardstick(shared, "measure")
+        self._corpus, self._folder, self._place = shared / "corpus", shared / "corpus" / name, place
+        self.conditions = list(self._conditions.CONDITIONS)
         self.speakers = sorted(path.name for path in (self._folder / "enroll").iterdir())
 
-    def takes(self, speaker):
-        return recordings(self._folder / "enroll" / speaker)
+    def enrolled(self, recipe):
+        def voice(name):
+            return recipe.enrol([self._heard([path]) for path in (self._folder / "enroll" / name).iterdir()])
 
-    def clips(self, condition, roles=("test",)):
-        """Pairs of speaker and audio. In our own condition, `jingle`, 3 s of music follow the speech."""
-        rng = np.random.default_rng(0)
-        for folder in sorted(folder for role in roles for folder in self._folder.glob(f"{role}/*")):
-            for path, audio in zip(sorted(folder.iterdir()), recordings(folder), strict=True):
-                if condition == "jingle":
-                    yield folder.name, np.concatenate([audio, noise_at_snr(music(3 * RATE, rng), audio, 0)])
-                else:
-                    yield (
-                        folder.name,
-                        self._degrade(audio, condition, f"{folder.name}/{path.stem}", self._noises),
-                    )
+        return Recognizer(recipe, dict(zip(self.speakers, in_parallel(voice, self.speakers), strict=True)))
+
+    def each_clip(self, work, condition="clean", join=1):
+        """Every test clip's speaker, and what `work` makes of its audio. A clip is `join` files."""
+        noises = recordings(self._corpus / ("sounds" if condition == "bursts" else "noise") / "test")
+
+        def result(paths):
+            return work(
+                self._conditions.degrade(
+                    self._heard(paths), condition, self._measure.name_of(paths[0]), noises
+                )
+            )
+
+        clips = self._measure.test_clips(self._folder, join)
+        return np.array([paths[0].parent.name for paths in clips]), list(in_parallel(result, clips))
+
+    def _heard(self, paths):
+        audio, name = np.concatenate([*map(self._measure.read, paths)]), self._measure.name_of(paths[0])
+        return self._measure.in_place(audio, self._place, name, self._corpus).astype(np.float32)

@@ -87,10 +87,10 @@ def onset_delays(conversation):
 
 def main():
     stage, report = stage_from_arguments(__doc__), {}
-    for condition, snr_db in ("clean", None), ("noise-10dB", 10):
+    for condition, snr_db, place in ("clean", None, None), ("noise-10dB", 10, None), ("room", None, "room"):
         runs, onsets, spent, seconds = [], [], 0.0, 0.0
         for seed in range(CONVERSATIONS):
-            conversation = stage.conversation(seed, snr_db, turns=12, clips_a_turn=2)
+            conversation = stage.conversation(seed, snr_db, place, turns=12, clips_a_turn=2)
             shown, turns, tracking = listen(conversation.recognizer, conversation.audio)
             runs.append((conversation, shown, turns))
             onsets += onset_delays(conversation)

@@ -11,18 +11,20 @@ import os
 import shlex
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
-SETS = "sessions", "crowd", "words", "digits"
+OTHER_SETS = "crowd", "wild", "words", "digits"
 PEERS = "gmm", "resemblyzer", "campplus"
 
 
-def measure(python, shared, system, name):
-    conditions = [] if name == "sessions" else ["--conditions", "clean"]
-    command = [python, shared / "yardstick" / "measure.py", system, shared / "corpus" / name, *conditions]
-    environment = os.environ | {"SPKID": shlex.join([sys.executable, "-m", "spkid_gui"])}
-    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True)
-    return json.loads(done.stdout.splitlines()[-1])
+def run(python, shared, script, *arguments, **variables):
+    variables = {
+        "SPKID": shlex.join([sys.executable, "-m", "spkid_gui"]),
+        "YARDSTICK_RECIPE": "robust",
+    } | variables
+    command = [python, shared / "yardstick" / script, *arguments]
+    return json.loads(subprocess.check_output(command, env=os.environ | variables))
 
 
 def main():
@@ -30,11 +32,20 @@ def main():
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--peers", metavar="PYTHON")
     given = parser.parse_args()
+    ours, corpus, report = partial(run, sys.executable, given.shared), given.shared / "corpus", {}
     pythons = {"spkid": sys.executable} | (dict.fromkeys(PEERS, given.peers) if given.peers else {})
-    report = {
-        name: {system: measure(python, given.shared, system, name) for system, python in pythons.items()}
-        for name in SETS
-    }
+    for name in "sessions", *OTHER_SETS:
+        arguments = corpus / name, *(["--conditions", "clean"] if name in OTHER_SETS else [])
+        report[name] = {
+            system: run(python, given.shared, "measure.py", system, *arguments)
+            for system, python in pythons.items()
+        }
+    for recipe in "robust", "snr-gmm":
+        bursts = partial(ours, "measure.py", "spkid", corpus / "sessions", "--conditions", "bursts")
+        report[f"bursts, {recipe}"] = bursts(YARDSTICK_RECIPE=recipe)
+        report[f"bursts, {recipe}, unweighted"] = bursts(YARDSTICK_RECIPE=recipe, YARDSTICK_WEIGHTING="none")
+    report["strangers"] = ours("strangers.py", corpus / "sessions", "--seeds", "5")
+    report["meetings"] = ours("meetings.py", corpus / "meetings")
     print(json.dumps(report))
 
 

@@ -17,7 +17,7 @@ from spkid_gui.recipes.networks import SpeakerNetwork, bundled, doubled
 
 _LONGEST_WINDOW = 300
 _CONTEXT = 2  # frames of no weight that are still heard, on either side of one that weighs
-_NEAREST = 100
+_NEAREST = 400
 
 
 @dataclass(frozen=True, eq=False)

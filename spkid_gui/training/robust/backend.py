@@ -9,7 +9,7 @@ from spkid_gui.recipes.encoder import unit
 from spkid_gui.recipes.places import PlaceModel
 from spkid_gui.recipes.robust.network_encoder import Backend
 
-_SHRINKAGE = 1.0  # of the covariance, towards a sphere
+_SHRINKAGE = 3.0  # of the covariance, towards a sphere
 _COHORT = 2000
 _PLACE_AXES = 24
 
