@@ -48,7 +48,7 @@ class Cell:
         return cls(recognizer, truth, *map(np.array, zip(*rows, strict=True)))
 
     def answers(self, roster):
-        """For each clip: the confidence, whether the best candidate is right, and whether a stranger speaks."""
+        """For each clip: the confidence, whether the best guess is right, and whether it is a stranger."""
         columns = [self.recognizer.speakers.index(name) for name in roster]
         scores = self.scores[:, columns]
         chances = self.recognizer.probabilities(

@@ -3,8 +3,8 @@
 python -m benchmarks.conversations [--shared DIR]
 
 Two to eight people speak in one place, with unequal shares, short replies and a pair of like voices; 0.25 s
-at each end of a turn is left out. Where people are enrolled, one of that pair is a guest, and so is every third
-of the others, and at least one enrolled speaker is absent. The costs are of `spkid timeline` in a process of its
+at each end of a turn is left out. Where people are enrolled, one of that pair is a guest, as is every third
+of the others, and some enrolled speakers are absent. The costs are of `spkid timeline` in a process of its
 own, start-up and decoding included.
 """
 
