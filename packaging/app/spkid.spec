@@ -48,9 +48,9 @@ found = Analysis(
     [str(HERE / "launch.py")],
     # Commands, pages and recipes are imported by name, and so are matplotlib's writers.
     hiddenimports=[*collect_submodules("spkid_gui"), *collect_submodules("av"), *collect_submodules("chardet")],
-    hooksconfig={"matplotlib": {"backends": ["agg", "svg"]}},
+    hooksconfig={"matplotlib": {"backends": ["agg", "pdf", "svg"]}},
     datas=[*collect_data_files("spkid_gui"), *collect_data_files("chardet"), *versions],
-    excludes=["readline", "tkinter"],
+    excludes=["readline", "tkinter", "torch"],
 )
 binaries = [one for one in found.binaries if not Path(one[0]).name.startswith(LEFT_TO_THE_SYSTEM + GTK)]
 if sys.platform == "linux" and not any(name == "libportaudio.so.2" for name, _, _ in binaries):

@@ -126,16 +126,20 @@ def _log_likelihoods(centred: Array, pairs: Array, weights: Array, labels: Label
 
 
 def _spectral(centred: Array, weights: Array, count: int) -> Labels:
-    """A first guess with too many clusters: Ward's linkage on the leading eigenvectors."""
+    """A first guess with too many clusters: k-means on the leading eigenvectors."""
     if count == 1:
         return np.zeros(len(weights), np.intp)
     weighted = centred * np.sqrt(np.outer(weights, weights))
     np.fill_diagonal(weighted, weighted.max(axis=1))
     values, vectors = np.linalg.eigh(weighted)
     points = unit(vectors[:, -count:] * np.sqrt(np.maximum(values[-count:], 1e-9)))
-    from scipy.cluster.hierarchy import cut_tree, ward  # here, since short clips never pay for the import
-
-    return cut_tree(ward(points), count).ravel()
+    centres = points[[weights.argmax()]]
+    while len(centres) < count:  # each next is the point that the others suit least
+        centres = np.vstack([centres, points[np.argmax(weights * (1 - (points @ centres.T).max(axis=1)))]])
+    for _ in range(_PASSES):
+        labels = _renumbered((points @ centres.T).argmax(axis=1))
+        centres = unit(np.eye(labels.max() + 1)[labels].T @ points)
+    return labels
 
 
 def _renumbered(labels: Labels) -> Labels:
