@@ -69,6 +69,14 @@ def test_timelines_plots_and_reports_are_written(demo, tmp_path):
     assert (tmp_path / "lab" / "report.html").stat().st_size
 
 
+def test_other_tools_files_are_read_and_written(demo, tmp_path):
+    (tmp_path / "words.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\n<i>Déjà</i> vu.\n", "utf-16")
+    grid = spkid("timeline", demo.conversation, "--transcript", "words.srt", "--format", "textgrid")
+    (tmp_path / "turns.TextGrid").write_text(grid, "utf-8")
+    text = spkid("timeline", demo.conversation, "--turns", "turns.TextGrid", "--format", "text")
+    assert f"{demo.ada}: Déjà vu." in text
+
+
 def test_the_window_plays_the_demo_and_the_microphone_names_its_voices(demo, virtual_microphone):
     unheard = set(demo.names)
     with running("listen", "--json", "--seconds", "120") as listener, running("--demo") as window:
