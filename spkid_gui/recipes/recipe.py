@@ -38,7 +38,7 @@ class Voice:
     place: Array  # (P,) where that speech was recorded, on average
 
     def to_bytes(self) -> bytes:
-        parts = np.append(self.seconds, self.place).astype("<f4").tobytes(), *self.models
+        parts = np.append([self.seconds], self.place).astype("<f4").tobytes(), *self.models
         return b"".join(piece for part in parts for piece in (len(part).to_bytes(4, "little"), part))
 
     @classmethod

@@ -90,7 +90,7 @@ def windows_in(frames: Frames) -> Windows:
             frames.level_db[starts[index + 1] : ends[index]], np.ones(_QUIET_FRAMES), "valid"
         )
         own_rows[index, 1] = own_rows[index + 1, 0] = starts[index + 1] + levels.argmin() + _QUIET_FRAMES // 2
-    totals = np.append(0, frames.speech.cumsum()) * frames.hop_seconds
+    totals = np.append([0], frames.speech.cumsum()) * frames.hop_seconds
     weights = np.minimum((totals[ends] - totals[starts]) / _FULL_SECONDS, 1)
     return Windows(starts, ends, weights, own_rows, frames.hop_seconds)
 
