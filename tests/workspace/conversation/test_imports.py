@@ -98,6 +98,12 @@ def test_a_name_keeps_its_letters(read, name, encoding):
     )
 
 
+@pytest.mark.parametrize("header", ["1", "WEBVTT\n"])
+def test_markup_goes_and_braces_stay(read, header):
+    text = f"{header}\n00:00:01.000 --> 00:00:02.000\n<b>Yes,</b> {{laughs}} no.\n"
+    assert words(read(text, read_transcript).transcript)[0] == "Yes, {laughs} no."
+
+
 def test_of_an_rttm_this_recording_is_taken_and_an_interruption_cuts_a_turn(read):
     lines = [
         "talk 1 0 10 <NA> <NA> A",

@@ -44,9 +44,15 @@ def _subtitles(text: str) -> Iterator[tuple[float, float, str]]:
                 if packet.pts is not None and packet.time_base:
                     start, seconds = (float(n * packet.time_base) for n in (packet.pts, packet.duration or 0))
                     shown: list[Any] = list(packet.decode())
-                    yield start, start + seconds, " ".join(one.dialogue.decode() for one in shown)
+                    yield start, start + seconds, " ".join(_plain(one.ass.decode()) for one in shown)
     except av.FFmpegError as error:
         raise ValueError("its subtitles are damaged") from error
+
+
+def _plain(event: str) -> str:
+    """The words of an ASS event, which is what FFmpeg gives. PyAV 15's `dialogue` fails beyond ASCII."""
+    text = re.sub(r"(?<!\\)\{(\\[^}]*)?\}", "", event.split(",", 8)[8])
+    return re.sub(r"\\([{}])|\\[Nnh]", lambda escape: escape[1] or " ", text)
 
 
 def _whisper(result: Any) -> Iterator[Cue]:
