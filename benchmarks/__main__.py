@@ -14,6 +14,7 @@ ON_THE_CORPUS = (
     "detection",
     "ablation",
     "live",
+    "presenter",
     "conversations",
     "adaptation",
     "take_checks",

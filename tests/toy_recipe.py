@@ -57,7 +57,7 @@ def build(background):
     )
 
 
-DEFINITION = registry.Definition(build, background=None, description="Mean spectra, for tests.")
+DEFINITION = registry.Definition(build, background=None, title="Toy", description="Mean spectra, for tests.")
 
 
 def register(monkeypatch):

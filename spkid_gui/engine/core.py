@@ -146,7 +146,7 @@ class Core:
             self._need_microphone()
         self.listener = self._last_listener = Listener(self._recipe, self._emit)
         assert self._source
-        self._emit(events.ListeningReset(self._source.name))
+        self._emit(events.ListeningReset(self._source.name, file))
         self.use(self._candidates)
 
     def stop_listening(self, play_out: bool = False) -> None:

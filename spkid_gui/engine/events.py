@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 from spkid_gui.audio.devices import Device
+from spkid_gui.audio.files import AudioFile
 from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.engine.settings import Settings
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.tracking import Update
 from spkid_gui.workspace.workspace import Contents
+
+SPECTRUM_ROWS = 64
 
 
 class Configured(NamedTuple):
@@ -70,10 +73,11 @@ class ListeningReset(NamedTuple):
 
     source: str | None
     """What is listened to from now on. None when the library has changed."""
+    file: AudioFile | None = None
 
 
 class PlotData(NamedTuple):
-    """New frames, one value each."""
+    """New frames, one row each."""
 
     start: float
     hop_seconds: float
@@ -82,12 +86,18 @@ class PlotData(NamedTuple):
     snr_db: Array
     weight: Array
     speech: Array
+    band_snr_db: Array
+    """(T, bands) without the full band. Some recipes have no others."""
+    spectrum_db: Array
+    """(T, SPECTRUM_ROWS) from 0 Hz to half the sample rate."""
 
 
 class Decided(NamedTuple):
     """Who is speaking now, and the turns that this changes."""
 
     update: Update
+    unweighted: Update | None = None
+    """From the same frames without weighting, while the settings ask to `compare`."""
 
 
 class RecordingProgress(NamedTuple):

@@ -6,11 +6,13 @@ import numpy as np
 
 from spkid_gui.audio.conversion import NO_AUDIO
 from spkid_gui.dsp.degradations import mean_power
-from spkid_gui.dsp.units import RATE, Audio, power_ratio
+from spkid_gui.dsp.spectra import spectrogram_db
+from spkid_gui.dsp.units import RATE, Array, Audio, power_ratio
 from spkid_gui.engine import events
 from spkid_gui.engine.events import Emit
 from spkid_gui.engine.ring_buffer import RingBuffer
 from spkid_gui.engine.settings import AddedNoise, Settings
+from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.recognizer import Recognizer
@@ -22,6 +24,7 @@ HELD_SECONDS = 180.0
 
 RECENT_SECONDS = 30.0
 
+_SPECTRUM_LENGTH = 6 * events.SPECTRUM_ROWS
 _NOISE_LOOP = 20 * RATE
 _LEVEL_STEP = RATE // 4
 _LEVELS_KEPT = 240
@@ -35,7 +38,8 @@ class Listener:
         self._recipe = recipe
         self._emit = emit
         self._stream = recipe.stream()
-        self._tracker: LiveTracker | None = None
+        self._recognizer: Recognizer | None = None
+        self._trackers: list[LiveTracker] = []  # the second, if any, decides without weighting
         self._noise = NoiseMixer()
         self._heard = RingBuffer(HELD_SECONDS)
         self._spoken = RingBuffer(HELD_SECONDS)  # without added noise or our own playback
@@ -49,11 +53,9 @@ class Listener:
         if recognizer.recipe.key != self._recipe.key:
             self._recipe = recognizer.recipe
             self.interrupt(settings)
-        if self._tracker:
-            self._tracker.use(recognizer)
-        else:
-            self._tracker = LiveTracker(recognizer)
-            self._tracker.resume_at(self._analysed_seconds)
+        self._recognizer = recognizer
+        for tracker in self._trackers:
+            tracker.use(recognizer)
 
     def push(self, block: Audio, settings: Settings, has_playback: bool = False) -> Audio:
         """Returns the block as it was listened to, with any added noise."""
@@ -67,8 +69,8 @@ class Listener:
         """Finish with what was pushed. Whatever follows does not join on to it."""
         self._follow(self._stream.flush(), settings)
         self._stream, self._analysed_seconds = self._recipe.stream(), self.seconds
-        if self._tracker:
-            self._tracker.resume_at(self.seconds)
+        for tracker in self._trackers:
+            tracker.resume_at(self.seconds)
 
     def audio(self, start: float | None, end: float | None, as_take: bool) -> Audio:
         end = self.seconds if end is None else end
@@ -79,11 +81,20 @@ class Listener:
         if not len(frames):
             return
         self._emit(self._plot_data(frames, settings))
+        self._keep_trackers(2 if settings.compare else 1)
         self._analysed_seconds += frames.seconds
-        if self._tracker is None:
-            return
-        for update in self._tracker.push(frames, settings.weighting, settings.caution):
-            self._emit(events.Decided(update))
+        sides = zip(self._trackers, (settings.weighting, UNWEIGHTED), strict=False)
+        updates = [tracker.push(frames, weighting, settings.caution) for tracker, weighting in sides]
+        for step in zip(*updates, strict=True):
+            self._emit(events.Decided(*step))
+
+    def _keep_trackers(self, count: int) -> None:
+        """When one is added all start afresh, so that they are in step and none has a head start."""
+        del self._trackers[count:]
+        if self._recognizer and len(self._trackers) < count:
+            self._trackers += [LiveTracker(self._recognizer) for _ in range(count - len(self._trackers))]
+            for tracker in self._trackers:
+                tracker.resume_at(self._analysed_seconds)
 
     def _plot_data(self, frames: Frames, settings: Settings) -> events.PlotData:
         start, hop = self._analysed_seconds, frames.hop_seconds
@@ -91,7 +102,14 @@ class Listener:
         edges = (np.arange(len(frames)) * (hop * RATE)).astype(int).clip(max=len(wave) - 1)
         low, high = np.minimum.reduceat(wave, edges), np.maximum.reduceat(wave, edges)
         weight = (settings.weighting or self._recipe.default_weighting)(frames.snr_db)
-        return events.PlotData(start, hop, low, high, frames.snr_db, weight, frames.speech)
+        bands, spectrum = frames.band_snr_db[:, 1:], self._spectrum_db(start, len(frames), round(hop * RATE))
+        return events.PlotData(start, hop, low, high, frames.snr_db, weight, frames.speech, bands, spectrum)
+
+    def _spectrum_db(self, start: float, frames: int, hop: int) -> Array:
+        length = (frames - 1) * hop + _SPECTRUM_LENGTH
+        wave = self._heard.between(start, start + length / RATE)[:length]
+        levels = spectrogram_db(np.pad(wave, (0, length - len(wave))), _SPECTRUM_LENGTH, hop)
+        return levels[:, 1:].reshape(frames, events.SPECTRUM_ROWS, -1).max(axis=2)
 
 
 class NoiseMixer:

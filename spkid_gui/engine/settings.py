@@ -28,6 +28,8 @@ class Settings:
     group: str | None = None
     """Only this group's members, and guests, are candidates. None is everybody."""
     noise: AddedNoise | None = None
+    compare: bool = False
+    """Whether what is heard is also decided without weighting."""
     input_device: str | None = None
     """A device's `label`. None is the system's default."""
     output_device: str | None = None

@@ -26,6 +26,7 @@ class Definition:
     build: Callable[[Background], Recipe]
     background: str | None
     """The name of the background model that it is built from, if it needs one."""
+    title: str
     description: str
     why_missing: Callable[[], str | None] = lambda: None
     """For a recipe that has to be installed: what to do about it, or None once it is there."""

@@ -87,5 +87,6 @@ def _build(background: Background) -> Recipe:
 DEFINITION = Definition(
     _build,
     background="rpca-gmm",
+    title="Robust PCA + GMM",
     description="Lee and Lee's robust PCA with pruned mixtures, as published. For study.",
 )

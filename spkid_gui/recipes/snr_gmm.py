@@ -74,5 +74,8 @@ def _build(background: Background) -> Recipe:
 
 
 DEFINITION = Definition(
-    _build, background="snr-gmm", description="Choi's SNR-weighted likelihoods, as published. For study."
+    _build,
+    background="snr-gmm",
+    title="SNR-weighted GMM",
+    description="Choi's method, as published: clear frames count for more. For study.",
 )

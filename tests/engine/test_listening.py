@@ -6,9 +6,9 @@ from spkid_gui.audio.sources import Block
 from spkid_gui.dsp.degradations import mean_power
 from spkid_gui.dsp.units import RATE, decibels
 from spkid_gui.engine import events
-from spkid_gui.engine.settings import AddedNoise
+from spkid_gui.engine.settings import AddedNoise, Settings
 from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
-from tests.engine.rig import call, hush
+from tests.engine.rig import Rig, call, hush
 
 
 @pytest.fixture
@@ -156,3 +156,15 @@ def test_an_unreadable_file_stops_nothing(live, tmp_path):
     live.send(call.start_listening(AudioFile(tmp_path / "gone.wav")))
     assert "gone.wav" in live.last(events.Failed).message
     assert live.status.microphone_open and live.status.listening
+
+
+def test_comparing_decides_the_same_sound_as_listening_without_weighting_would(library_folder, demo):
+    def updates(**settings):
+        with Rig(library_folder, Settings(noise=AddedNoise("bursts", 0), **settings)) as rig:
+            rig.settle().send(call.start_listening())
+            rig.hear(demo.clips(demo.ada)[0])
+            return rig.all(events.Decided)
+
+    both, alone = updates(compare=True), updates(weighting=UNWEIGHTED)
+    assert [event.unweighted for event in both] == [event.update for event in alone]
+    assert [event.unweighted for event in both] != [event.update for event in both]

@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from spkid_gui.charts.chart import Limits
+from spkid_gui.recipes.registry import RECIPES, definition
 from tests.virtual_microphone import sound_server
 
 PATIENCE = 60_000
@@ -84,8 +85,8 @@ def choose_from_menu(parent, name, item):
 
 
 def choose(choice, text):
-    """Pick from a drop-down list."""
-    index = choice.findText(text)
+    """Pick from a drop-down list. A recipe may be given by its name on the command line."""
+    index = choice.findText(definition(text).title if text in RECIPES else text)
     assert index >= 0, f"{text!r} is not offered"
     choice.setCurrentIndex(index)
     choice.activated.emit(index)

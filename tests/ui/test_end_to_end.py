@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from tests.ui.driving import PATIENCE, click, settle, wait_for_words
+from tests.ui.driving import PATIENCE, click, settle, wait_for_words, words
 
 
 @pytest.fixture
@@ -23,19 +23,19 @@ def people(request, demo):
     }
 
 
-def enrol_by_reading(qtbot, window, microphone, name, recordings):
+def enrol_by_reading(qtbot, window, microphone, name, recordings, screenshot):
+    """One press, and then the try-out."""
     page = window.stack.currentWidget()
     QTest.keyClicks(window.focusWidget(), name)
-    for take in range(5):
-        microphone.play(*recordings[take % len(recordings) :], *recordings)
-        click(page, "Record next" if take else "Record")
-        wait_for_words(qtbot, window, "Microphone on")
-        wait_for_words(qtbot, window, "Microphone off")
-        microphone.stop()
-        qtbot.waitUntil(lambda count=take + 1: len(page.takes.takes) == count, timeout=PATIENCE)
-        if page.reading.percentage.text() == "100%":
-            break
-    wait_for_words(qtbot, page, f"{name} is enrolled.")
+    microphone.play(*recordings, *recordings, *recordings)
+    click(page, "Record")
+    qtbot.waitUntil(lambda: page.reading.passage.sentences_read > 0, timeout=PATIENCE)
+    screenshot(window, "enrol-reading")
+    qtbot.waitUntil(lambda: "Now say something" in words(page), timeout=2 * PATIENCE)
+    wait_for_words(qtbot, page, "That is you.")
+    assert f"{name} is enrolled." in words(page) and len(page.takes.takes) == 1
+    screenshot(window, "enrol-try-out")
+    microphone.stop()
 
 
 def drawn(scope):
@@ -45,23 +45,26 @@ def drawn(scope):
     return [(plot.grab().toImage(), curve) for plot, curve in zip(plots, curves, strict=True)]
 
 
-def test_two_people_are_enrolled_by_microphone_and_then_named(qtbot, virtual_microphone, window, people):
+def test_two_people_are_enrolled_by_microphone_and_then_named(
+    qtbot, virtual_microphone, window, people, screenshot
+):
     click(window, "Live")
     wait_for_words(qtbot, window, "Microphone off")
     click(window, "Enrol a speaker")
     for (name, (recordings, _)), next_step in zip(
         people.items(), ["Enrol another", "Try it live"], strict=True
     ):
-        enrol_by_reading(qtbot, window, virtual_microphone, name, recordings)
+        enrol_by_reading(qtbot, window, virtual_microphone, name, recordings, screenshot)
         settle(qtbot, window)
         click(window, next_step)
+        wait_for_words(qtbot, window, "Microphone off" if next_step == "Enrol another" else "Microphone on")
 
     live = window.stack.currentWidget()
     wait_for_words(qtbot, window, "Microphone on")
     for name, (_, others) in people.items():
         before = drawn(live.scope)
         virtual_microphone.play(*others[:8])
-        qtbot.waitUntil(lambda name=name: live.verdict.headline.text() == name, timeout=25_000)
+        wait_for_words(qtbot, live.verdict, name)
         assert live.candidates.bars[0].name == name
         assert live.scope.isVisible()
         for (image_before, _), (image, values) in zip(before, drawn(live.scope), strict=True):

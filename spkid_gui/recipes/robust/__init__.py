@@ -27,5 +27,8 @@ def _build(background: Background) -> Recipe:
 
 
 DEFINITION = Definition(
-    _build, background="robust", description="The default, and the most accurate, above all in noise."
+    _build,
+    background="robust",
+    title="Robust",
+    description="The bundled engine, made for noise and for real rooms.",
 )

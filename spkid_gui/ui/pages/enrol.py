@@ -29,12 +29,14 @@ from spkid_gui.ui.widgets.panels import Banner, Card, EmptyState, Severity, scro
 from spkid_gui.ui.widgets.recorder import Passage, RecorderView
 from spkid_gui.ui.widgets.take_list import TakeList
 from spkid_gui.ui.widgets.text import Label
+from spkid_gui.ui.widgets.try_out import TryOut
 from spkid_gui.workspace import edits
 from spkid_gui.workspace.enrolment import Enrolment
 
-TAKE_SECONDS = 8.0
-ENOUGH_SECONDS = 3 * TAKE_SECONDS
+ENOUGH_SECONDS = 24.0
 """Of usable speech, which is about half a minute of reading."""
+MORE_SECONDS = 8.0
+"""What one more recording adds to a speaker who has enough."""
 
 _REMARKS_HEIGHT = 170
 _MOST_SENTENCES = 50
@@ -51,6 +53,10 @@ class EnrolPage(Page):
         self._avatar = Avatar(44)
         self._standing = Label(role="caption", tone="muted", wrap=True)
         self.reading = ReadingCard(context.bridge, self._toggle_recording)
+        self.try_out = TryOut(context)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(self.reading)
+        self._stage.addWidget(self.try_out)
         self.takes = TakeList(context)
         self.files = FileDrop("Or drop in recordings")
         self.job = JobProgress(context.bridge)
@@ -68,7 +74,7 @@ class EnrolPage(Page):
         self._take_area.addWidget(self.takes)
 
         who = Card(row(self._avatar, (column(self.name, self._standing, spacing=4), 1), spacing=14))
-        left = column(who, (self.reading, 1), self._retry, self._ready)
+        left = column(who, (self._stage, 1), self._retry, self._ready)
         right = column((Card((self._take_area, 1), title="Takes"), 1), self.remarks, self.job, self.files)
         add(self.body, row((left, 3), (right, 2), spacing=12))
 
@@ -77,6 +83,8 @@ class EnrolPage(Page):
         self.files.chosen.connect(self.add_files)
         self.name.textChanged.connect(self._refresh)
         self.name.textEdited.connect(self.remarks.clear)
+        self.name.textChanged.connect(lambda: self.try_out.end())
+        self.try_out.active_changed.connect(self._stage.setCurrentIndex)
         self.name.returnPressed.connect(self.reading.record.setFocus)
         self.takes.redo_requested.connect(self.redo)
         self.reading.recorder.recorded.connect(self._on_recorded)
@@ -90,6 +98,7 @@ class EnrolPage(Page):
         return f"{lost} Press Save again on Enrol." if self._unsaved else ""
 
     def begin(self, name: str = "") -> None:
+        self.try_out.end()
         self.name.setText(name)
         self.remarks.clear()
         self.take_focus()
@@ -98,6 +107,7 @@ class EnrolPage(Page):
         """Record a take in place of `take`, which stays until the new one is stored."""
         if not self.reading.recorder.active:
             self._recording_of, self._replacing = self.name.name, take
+            self.try_out.end()
             self.reading.start(replacing_seconds=take.speech_seconds)
 
     def add_files(self, paths: Sequence[Path], track: int | None = None) -> None:
@@ -131,12 +141,16 @@ class EnrolPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # another page was chosen, as opposed to minimising
             self.reading.recorder.stop()
+            self.try_out.end()
 
-    def _speaker(self) -> Speaker | None:
+    def _typed_name(self) -> str | None:
         try:
-            name = clean_name(self.name.name, self.context.bridge.names)
+            return clean_name(self.name.name, self.context.bridge.names)
         except SpkidError:
             return None
+
+    def _speaker(self) -> Speaker | None:
+        name = self._typed_name()
         return next((each for each in self.context.bridge.library.speakers if each.name == name), None)
 
     def _valid_name(self) -> str | None:
@@ -157,6 +171,7 @@ class EnrolPage(Page):
         elif name := self._valid_name():
             self._recording_of, self._replacing = name, None
             self.setFocus()
+            self.try_out.end()
             self.reading.start()
 
     def _on_recorded(self, recorded: events.Recorded) -> None:
@@ -164,17 +179,25 @@ class EnrolPage(Page):
             self.reading.recorder.say("No speech was heard, so nothing was kept.", "warning")
             return
         # A take that was cut short does not displace a whole one.
-        self._save(self._recording_of, recorded.audio, self._replacing if recorded.complete else None)
+        replacing = self._replacing if recorded.complete else None
+        self._save(self._recording_of, recorded.audio, replacing, try_out=recorded.complete and not replacing)
         if recorded.complete:
             self.reading.passage.show_next()
 
-    def _save(self, name: str, audio: Audio, replacing: Take | None = None) -> None:
+    def _save(self, name: str, audio: Audio, replacing: Take | None = None, try_out: bool = False) -> None:
         label = f"Recorded at {QDateTime.currentDateTime().toString('HH:mm:ss')}"
 
         def saved(enrolment: Enrolment) -> None:
             self.remarks.review(enrolment)
             if replacing and enrolment.added:
                 self.context.apply(edits.replace_take, replacing.id, enrolment)
+            if (
+                try_out
+                and self.isVisible()
+                and name == self._typed_name()
+                and not self.reading.recorder.active
+            ):
+                self.try_out.begin(name)
 
         def hold(message: str) -> None:
             self._unsaved.append((name, audio))
@@ -197,8 +220,10 @@ class EnrolPage(Page):
         self._unsaved = []
         self._retry.hide()
         self.remarks.clear()
+        self.try_out.end()
 
     def _try_live(self) -> None:
+        self.try_out.end(keep_listening=True)
         self.begin()
         self.context.show_page("live").listen()
 
@@ -224,9 +249,9 @@ class EnrolPage(Page):
 
 
 def take_goal(stored_seconds: float) -> float:
-    """The speech to record next. The last take is cut or stretched to finish the job."""
+    """The speech to record: all that is missing, and a margin, as a stored take is measured afresh."""
     missing = ENOUGH_SECONDS - stored_seconds
-    return max(missing + 1, 3) if 0 < missing < TAKE_SECONDS + 2 else TAKE_SECONDS
+    return max(1.05 * missing + 1, 3) if missing > 0 else MORE_SECONDS
 
 
 class ReadingCard(Card):
@@ -246,7 +271,8 @@ class ReadingCard(Card):
         progress = column(row(self.tally, STRETCH, self.percentage), self.progress, spacing=5)
         add(self.body, (self.passage, 1), self.recorder, row(self.record, (progress, 1), spacing=18))
         self.recorder.active_changed.connect(self._show_state)
-        self.recorder.progressed.connect(lambda now: self._show_progress(now.speech_seconds))
+        self.recorder.progressed.connect(lambda now: self._show_progress(now.fraction))
+        self.recorder.progressed.connect(self.passage.follow)
         self._show_state()
 
     def set_stored(self, speech_seconds: float) -> None:
@@ -264,11 +290,13 @@ class ReadingCard(Card):
         elif self._stored_seconds >= ENOUGH_SECONDS:
             self.record.present("Record more", "mic", "plain")
         else:
-            self.record.present("Record next" if self._stored_seconds else "Record", "mic", "primary")
+            self.record.present("Continue" if self._stored_seconds else "Record", "mic", "primary")
         self._show_progress(0)
 
-    def _show_progress(self, recorded_seconds: float) -> None:
-        seconds = self._stored_seconds + recorded_seconds
+    def _show_progress(self, recorded: float) -> None:
+        """`recorded` is the fraction of the take in hand. The bar is full just as that ends."""
+        missing = ENOUGH_SECONDS - self._stored_seconds
+        seconds = self._stored_seconds + recorded * (missing if missing > 0 else MORE_SECONDS)
         fraction = min(seconds / ENOUGH_SECONDS, 1)
         self.progress.set_fraction(fraction)
         self.percentage.setText(f"{int(100 * fraction)}%")

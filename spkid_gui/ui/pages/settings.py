@@ -23,10 +23,11 @@ _KEYS = {
     "Ctrl+1 to 8": "Go to a page",
     "Space": "Listen, record or play",
     "F": "Freeze the live plots",
+    "S": "Show the live spectrogram",
     "T": "Say who that was",
     "G": "Add a guest",
     "P": "Present",
-    "W, N": "Weighting and noise, while presenting",
+    "N": "Add noise, while presenting",
     "Ctrl+Z": "Undo",
 }
 

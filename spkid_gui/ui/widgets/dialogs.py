@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QStyledItemDelegate, QWidget
 
 from spkid_gui.errors import SpkidError
@@ -31,6 +32,7 @@ class Dialog(QDialog):
         heading = Label(title, "heading", wrap=True)
         self.setLayout(column(heading, *parts, self._problem, 4, self.buttons, margin=22))
         self.action.setDefault(True)
+        self.action.setFocus()  # else the first button has it, and Enter cancels
 
     def act(self) -> None:
         """If this raises a `SpkidError`, the dialog shows it and stays open."""
@@ -66,6 +68,16 @@ class NameField(QLineEdit):
     @property
     def name(self) -> str:
         return self.text().strip()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An open list of completions keeps Enter from reaching the dialog, so it is acted on here."""
+        dialog, completer = self.window(), self.completer()
+        if isinstance(dialog, Dialog) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if completer and (popup := completer.popup()):
+                popup.hide()
+            dialog.action.click()
+        else:
+            super().keyPressEvent(event)
 
     def set_names(self, names: Iterable[str]) -> None:
         self._names.setStringList(list(names))

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtCore import QLocale, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QProgressBar, QStyledItemDelegate, QWidget
 
 from spkid_gui.dsp.units import Audio
 from spkid_gui.engine import events
 from spkid_gui.engine.core import Core
 from spkid_gui.engine.engine import Work
 from spkid_gui.engine.jobs import Job
-from spkid_gui.recipes.registry import installed_recipes
+from spkid_gui.recipes.registry import RECIPES, definition, installed_recipes
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.controls import Button, Choice
 from spkid_gui.ui.widgets.layout import column, row
@@ -170,13 +170,22 @@ class PlayButton(Button):
 
 
 class RecipeChoice(Choice):
+    """Its list has a line of description beneath each name."""
+
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__("Recipe", {name: name for name in installed_recipes()})
-        self.setToolTip("The method of recognition. Settings describes each.")
+        super().__init__("Recipe", {name: definition(name).title for name in installed_recipes()})
         self._bridge = bridge
+        self.setToolTip("The recipe: the method of recognition")
+        self.setItemDelegate(_Described(self))
         self.chosen.connect(self._choose)
         bridge.on(events.Configured, self, lambda event: self.set_value(event.settings.recipe))
 
     def _choose(self, recipe: str) -> None:
         if recipe != self._bridge.settings.recipe:  # each has its own measure of SNR, and so its own limits
             self._bridge.configure(recipe=recipe, weighting=None)
+
+
+class _Described(QStyledItemDelegate):
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        lines = {one.title: one.description for one in map(definition, RECIPES)}
+        return f"{value}\N{LINE SEPARATOR}{lines.get(str(value), '')}"

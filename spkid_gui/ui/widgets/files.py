@@ -1,9 +1,11 @@
 """Files that the user drops, picks or saves."""
 
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
@@ -21,19 +23,35 @@ AUDIO_FILTER = f"Recordings ({_COMMON_SUFFIXES});;All files (*)"
 
 
 def pick_file(parent: QWidget, title: str, name_filter: str = AUDIO_FILTER) -> Path | None:
-    return _path(QFileDialog.getOpenFileName(parent, title, "", name_filter)[0])
+    return _pick(
+        parent, title, lambda start: QFileDialog.getOpenFileName(parent, title, start, name_filter)[0]
+    )
 
 
 def pick_folder(parent: QWidget, title: str) -> Path | None:
-    return _path(QFileDialog.getExistingDirectory(parent, title))
+    return _pick(parent, title, partial(QFileDialog.getExistingDirectory, parent, title))
 
 
 def pick_destination(parent: QWidget, title: str, suggestion: str, name_filter: str) -> Path | None:
-    return _path(QFileDialog.getSaveFileName(parent, title, suggestion, name_filter)[0])
+    def ask(start: str) -> str:
+        return QFileDialog.getSaveFileName(parent, title, str(Path(start, suggestion)), name_filter)[0]
+
+    return _pick(parent, title, ask)
 
 
-def _path(name: str) -> Path | None:
-    return Path(name) if name else None
+def _pick(parent: QWidget, title: str, ask: Callable[[str], str]) -> Path | None:
+    """`ask` starts in the folder where a dialog of this title ended last, or else where any did."""
+    owner: QObject | None = parent
+    while owner and not hasattr(owner, "context"):
+        owner = owner.parent()
+    preferences: QSettings = getattr(owner, "context").preferences  # noqa: B009 (a page's, or the window's)
+    keys = f"folders/{title}", "folders/any"
+    remembered = (str(preferences.value(key, "")) for key in keys)
+    if not (name := ask(next(filter(os.path.isdir, remembered), ""))):
+        return None
+    for key in keys:
+        preferences.setValue(key, str(Path(name).parent))
+    return Path(name)
 
 
 def accept_drops(target: QWidget, hint: str, on_drop: Callable[[list[Path]], object]) -> None:
@@ -83,7 +101,13 @@ class FileDrop(QFrame):
         accept_drops(self, "Drop to add", self.chosen.emit)
 
     def _browse(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self, "Choose recordings", "", AUDIO_FILTER)[0]:
+        names: list[str] = []
+
+        def ask(start: str) -> str:
+            names.extend(QFileDialog.getOpenFileNames(self, "Choose recordings", start, AUDIO_FILTER)[0])
+            return names[0] if names else ""
+
+        if _pick(self, "Choose recordings", ask):
             self.chosen.emit([Path(name) for name in names])
 
 

@@ -1,7 +1,9 @@
 """Recording from the microphone: a passage to read, what was heard, and why progress stalls."""
 
+import re
 from collections import deque
 from functools import cache
+from html import escape
 from math import inf
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
@@ -131,6 +133,13 @@ class _Trace(QWidget):
 
 
 _SIZES = range(28, 13, -2)
+_WORDS_A_SECOND = 3.3  # of speech, without the pauses
+_LEAST_SPEECH_SECONDS = 0.05
+_SENTENCE_ENDS = (
+    (0.3, 1.0),
+    (0.8, 0.25),
+    (1.4, 0),
+)  # the share of a sentence spoken, and the pause that ends it
 
 
 @cache
@@ -139,17 +148,44 @@ def _passages() -> list[str]:
 
 
 class Passage(Label):
+    """Sentences fade as they are read, and another passage follows the last. The words are not recognised:
+    a sentence is over at the first pause after about as much speech as it takes."""
+
     def __init__(self, number: int = 0) -> None:
         super().__init__(role="lead", wrap=True)
+        self.setTextFormat(Qt.TextFormat.RichText)
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(90)
-        self._number = number - 1
-        self.show_next()
+        self.number, self.sentences_read = number, 0
+        self._spoken = self._spoken_before = self._spoke_at = 0.0
+        theme().follow(self, self._write)
 
     def show_next(self) -> None:
-        self._number += 1
-        self.setText(_passages()[self._number % len(_passages())])
+        self.number, self.sentences_read, self._spoken_before = self.number + 1, 0, self._spoken
+        self._write()
+
+    def follow(self, progress: events.RecordingProgress) -> None:
+        if progress.speech_seconds < self._spoken:  # another recording
+            self._spoken = self._spoken_before = self._spoke_at = 0.0
+        if progress.speech_seconds > self._spoken + _LEAST_SPEECH_SECONDS:
+            self._spoken, self._spoke_at = progress.speech_seconds, progress.seconds
+        expected = len(self._sentences[self.sentences_read].split()) / _WORDS_A_SECOND
+        share, pause = (self._spoken - self._spoken_before) / expected, progress.seconds - self._spoke_at
+        if any(share >= least and pause >= seconds for least, seconds in _SENTENCE_ENDS):
+            self.sentences_read, self._spoken_before = self.sentences_read + 1, self._spoken
+            if self.sentences_read == len(self._sentences):
+                self.show_next()
+            self._write()
+
+    @property
+    def _sentences(self) -> list[str]:
+        return re.split(r"(?<=[.?]) ", _passages()[self.number % len(_passages())])
+
+    def _write(self) -> None:
+        sentences, done = [*map(escape, self._sentences)], self.sentences_read
+        read, unread = " ".join(sentences[:done]), " ".join(sentences[done:])
+        self.setText(f"<span style='color: {theme().colour('faint').name()}'>{read}</span> {unread}")
         self._fit()
 
     def sizeHint(self) -> QSize:
@@ -162,9 +198,10 @@ class Passage(Label):
         self._fit()
 
     def _fit(self) -> None:
+        text = " ".join(self._sentences)
         for size in _SIZES:
             fitted = font("lead", pixels=size)
-            needed = QFontMetrics(fitted).boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, self.text())
+            needed = QFontMetrics(fitted).boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, text)
             if needed.height() <= self.height():
                 break
         self.setFont(fitted)

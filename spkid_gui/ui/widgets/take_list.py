@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QDateTime, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from spkid_gui.charts.chart import Axis, Band, Chart, Rule
 from spkid_gui.dsp.units import RATE, Array, Audio
@@ -138,6 +138,7 @@ def _outline(audio: Audio) -> Array:
 class _Waveform(ChartView):
     def __init__(self) -> None:
         super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(56)
 
     def show_outline(self, outline: Array, seconds: float, name: str | None) -> None:

@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from spkid_gui.audio.files import read_audio
+from spkid_gui.engine.events import RecordingProgress
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.library import Library
-from spkid_gui.ui.pages.enrol import ENOUGH_SECONDS, TAKE_SECONDS, take_goal
+from spkid_gui.ui.widgets.recorder import Passage
 from tests.ui.driving import (
     PATIENCE,
     button,
@@ -41,13 +42,22 @@ def wait_for_takes(qtbot, page, count):
     qtbot.waitUntil(lambda: len(page.takes.takes) == count, timeout=PATIENCE)
 
 
-@pytest.mark.parametrize("shortfall", [0, 0.3, 1])
-def test_three_takes_are_enough_even_if_each_measures_a_little_short(shortfall):
-    stored = 0
-    for _ in range(3):
-        stored += take_goal(stored) - shortfall * 0.9
-    assert stored >= ENOUGH_SECONDS
-    assert take_goal(stored) == TAKE_SECONDS
+def test_sentences_fade_as_they_are_read_and_the_next_passage_follows(qtbot):
+    qtbot.addWidget(passage := Passage())
+    seconds = speech = 0
+
+    def go_on(duration, speaking):
+        nonlocal seconds, speech
+        for _ in range(round(10 * duration)):
+            seconds, speech = seconds + 0.1, speech + 0.1 * speaking
+            passage.follow(RecordingProgress(0, seconds, speech, None))
+        return passage.number, passage.sentences_read
+
+    assert go_on(5, speaking=False) == (0, 0)
+    assert go_on(2, speaking=True) == go_on(0.4, speaking=False) == (0, 0)  # a comma
+    assert go_on(2, speaking=True) == (0, 0)
+    assert go_on(0.4, speaking=False) == (0, 1)
+    assert go_on(16, speaking=True)[0] == 1  # with no pause at all
 
 
 @pytest.mark.parametrize(("name", "complaint"), [("", "Type a name first"), ("unknown", "calls a stranger")])

@@ -6,12 +6,13 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from spkid_gui.engine.events import PlotData
-from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
+from spkid_gui.engine.events import SPECTRUM_ROWS, PlotData
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.storage.library import Library
 from spkid_gui.ui.pages.live.dialogs import findings
 from spkid_gui.ui.pages.live.feed import KEPT_SECONDS, PlotHistory
+from spkid_gui.ui.pages.live.presenter import STARTING_RECIPE
 from tests.ui.driving import (
     PATIENCE,
     choose,
@@ -198,30 +199,90 @@ def test_the_room_check_advises_on_each_fault(change, faults):
     assert [found.subject for found in findings(replace(GOOD_ROOM, **change)) if found.advice] == faults
 
 
-def test_the_presenters_switches_act_live_and_end_with_it(qtbot, live, demo, screenshot):
+def test_the_presenter_decides_twice_keeps_score_and_puts_the_settings_back(qtbot, live, demo, screenshot):
     bridge, own = live.context.bridge, Weighting(lower_db=3, upper_db=17)
     bridge.configure(weighting=own)
-    drop_files(live, demo.conversation)
+    before = bridge.settings
     click(live, "Present")
     presenter = live.presenter
-    wait_for_name(qtbot, presenter, demo.ada)
-    assert presenter.isFullScreen()
-    QTest.keyClick(presenter, Qt.Key.Key_W)
+    assert presenter.isFullScreen() and bridge.settings.noise.kind == "bursts"
     QTest.keyClick(presenter, Qt.Key.Key_N)
-    assert bridge.settings.weighting == UNWEIGHTED and bridge.settings.noise
-    qtbot.waitUntil(lambda: presenter.strip.chart.marks[0].high.min() == 1, timeout=PATIENCE)
-    screenshot(presenter, "presenter")
+    qtbot.waitUntil(lambda: bridge.candidates.recipe.name == STARTING_RECIPE, timeout=PATIENCE)
+    QTest.keyClick(presenter, Qt.Key.Key_1)
+    drop_files(live, demo.takes(demo.ada)[0])
+    for side in presenter.weighted, presenter.unweighted:
+        wait_for_name(qtbot, side, demo.ada)
+        assert side.candidates.bars[0].name == demo.ada
+    board = presenter.scoreboard
+    qtbot.waitUntil(lambda: min(board.tally.percentages) > 50, timeout=PATIENCE)
+    assert "% of the time" in words(presenter) and "Without noise" in words(presenter)
+    for timeline in board.timeline, presenter.weighted.timeline, presenter.unweighted.timeline:
+        assert timeline.turns[-1].talker == demo.ada
+    presenter.showNormal()
+    presenter.resize(1280, 720)
+    screenshot(presenter, "presenter-marked")
+    assert presenter.size().toTuple() == (1280, 720)
+    QTest.keyClick(presenter, Qt.Key.Key_N)
+    assert not board.tally.steps
     QTest.keyClick(presenter, Qt.Key.Key_Escape)
-    assert bridge.settings.weighting == own and bridge.settings.noise is None
+    assert bridge.settings == before
 
 
-def plot_data(start, hop, snr_db):
+def test_the_demo_keeps_its_own_score(qtbot, window, screenshot):
+    live = window.show_page("live")
+    click(live, "Watch the demo")
+    click(live, "Present")
+    qtbot.waitUntil(lambda: live.presenter.scoreboard.tally.seconds > 10, timeout=2 * PATIENCE)
+    assert not live.presenter.scoreboard.mark.isVisible() and " here." in words(live.presenter)
+    screenshot(live.presenter, "presenter")
+
+
+def test_corrections_and_guests_are_at_hand_while_presenting(qtbot, live, demo, library_folder):
+    drop_files(live, demo.clips(demo.bo)[0])
+    wait_for_name(qtbot, live, demo.bo)
+    click(live, "Present")
+    QTest.keyClick(live.presenter, Qt.Key.Key_T)
+    qtbot.waitUntil(lambda: QApplication.activePopupWidget() is not None, timeout=PATIENCE)
+    menu = QApplication.activePopupWidget()
+    menu.actions()[1].trigger()
+    menu.close()
+    wait_for_words(qtbot, live.presenter, f"of speech to {demo.bo}.")
+    assert len(Library(library_folder).takes(demo.bo)) == 4
+    QTest.keyClick(live.presenter, Qt.Key.Key_G)
+    assert "Enrol a guest" in words(dialog_of(qtbot, live.presenter))
+
+
+def test_the_spectrogram_fades_by_weight_and_each_band_has_a_lane(qtbot, live, demo, screenshot):
+    click(live, "Spectrogram")
+    drop_files(live, demo.conversation)
+    wait_until_heard(qtbot, live, 4)
+    click(live, "Freeze")
+    history, weights = live.feed.history, live.feed.history.rows[:, 3]
+    spectrogram, veil = live.scope.waveform_plot.chart.marks
+    assert spectrogram.shades[weights == 1].mean() > spectrogram.shades[weights == 0].mean() + 0.1
+    assert not veil.shades[weights == 1].any() and veil.shades[weights == 0].min() > 0.5
+    bands = live.context.bridge.recognizer.recipe.no_frames.band_snr_db.shape[1]
+    assert len(live.scope.weight_plot.chart.marks) == bands == 1 + history.band_snr_db.shape[1]
+    screenshot(live.window(), "live-spectrogram")
+
+
+def plot_data(start, hop, snr_db, bands=2):
     ones = np.ones(len(snr_db))
-    return PlotData(start, hop, -ones, ones, np.array(snr_db, float), ones, ones)
+    return PlotData(
+        start,
+        hop,
+        -ones,
+        ones,
+        np.array(snr_db, float),
+        ones,
+        ones,
+        np.ones((len(ones), bands)),
+        np.ones((len(ones), SPECTRUM_ROWS)),
+    )
 
 
 def test_history_puts_any_hop_on_its_grid_and_leaves_gaps_empty():
-    history = PlotHistory().extended(plot_data(0, 0.02, [1, 2])).extended(plot_data(0.10, 0.01, [3]))
+    history = PlotHistory().extended(plot_data(0, 0.02, [1, 2])).extended(plot_data(0.10, 0.01, [3], bands=0))
     assert history.rows[:4, 2].tolist() == [1, 1, 2, 2]
     assert not history.rows[4:8, 3].any()
     assert (history.end, history.rows[-1, 2]) == (pytest.approx(0.11), 3)

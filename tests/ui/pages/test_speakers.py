@@ -2,10 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 
 from spkid_gui.storage.archive import export_speakers
 from spkid_gui.storage.library import Library
+from spkid_gui.ui.widgets.chart_view import ChartView
 from tests.libraries import crowded_library
 from tests.ui.driving import (
     PATIENCE,
@@ -62,6 +63,12 @@ def test_removal_by_keyboard_is_undone_by_keyboard(qtbot, page, demo):
     wait_for_words(qtbot, page.window(), f"Removed {demo.ada}.")
     QTest.keyClick(page.window(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     wait_for_list(qtbot, page, demo.ada, demo.bo)
+
+
+def test_a_takes_waveform_is_clear_of_its_buttons(page):
+    takes = page.detail.takes
+    QApplication.processEvents()
+    assert takes.findChild(ChartView).geometry().bottom() < takes.play.geometry().top()
 
 
 def test_a_deleted_take_comes_back(qtbot, page):

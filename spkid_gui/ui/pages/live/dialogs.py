@@ -123,6 +123,7 @@ class GuestDialog(RecordingDialog):
         self.name.setFocus()
         recorder.active_changed.connect(self._show_state)
         recorder.recorded.connect(self._on_recorded)
+        recorder.progressed.connect(passage.follow)
 
     def act(self) -> None:
         if self.recorder.active:

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
 from spkid_gui.dsp.units import Array
@@ -12,6 +13,7 @@ from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.turns import Turn
 from spkid_gui.ui.bridge import Bridge
+from spkid_gui.workspace import demo
 
 _LAG_SECONDS = 0.12
 _MOST_LAG_SECONDS = 0.6
@@ -21,7 +23,8 @@ STEP_SECONDS = 0.01
 KEPT_SECONDS = 120
 
 _ROWS = round(KEPT_SECONDS / STEP_SECONDS)
-_GAP = np.array([0, 0, -20, 0], np.float32)  # where sound was lost: silent, and of no weight
+_NO_SNR_DB, _SILENCE_DB = -20, -140
+_GAP = 0, 0, _NO_SNR_DB, 0  # where sound was lost: silent, and of no weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,8 @@ class PlotHistory:
     """Since listening began."""
     rows: Array = field(default_factory=lambda: np.empty((0, 4), np.float32))
     """(T, 4): the waveform's low and high, the SNR and the weight, ending at `end`."""
+    spectrum_db: Array = field(default_factory=lambda: np.empty((0, events.SPECTRUM_ROWS), np.float32))
+    band_snr_db: Array = field(default_factory=lambda: np.empty((0, 0), np.float32))
 
     @property
     def start(self) -> float:
@@ -47,13 +52,26 @@ class PlotHistory:
             return self
         middles = (np.arange(max(self.steps, steps - _ROWS), steps) + 0.5) * STEP_SECONDS
         frames = np.floor((middles - data.start) / data.hop_seconds).astype(np.intp)
-        new = np.column_stack([data.wave_low, data.wave_high, data.snr_db, data.weight]).astype(np.float32)
-        new = new[np.clip(frames, 0, len(new) - 1)]
-        new[frames < -1] = _GAP
-        return PlotHistory(steps, np.concatenate([self.rows, new])[-_ROWS:])
+
+        def joined(old: Array, new: Array, gap: ArrayLike) -> Array:
+            if old.shape[1] != new.shape[1]:  # the last recipe had other bands
+                old = np.full((len(old), new.shape[1]), gap, np.float32)
+            new = new[np.clip(frames, 0, len(new) - 1)].astype(np.float32)
+            new[frames < -1] = gap
+            return np.concatenate([old, new])[-_ROWS:]
+
+        return PlotHistory(
+            steps,
+            joined(
+                self.rows, np.column_stack([data.wave_low, data.wave_high, data.snr_db, data.weight]), _GAP
+            ),
+            joined(self.spectrum_db, data.spectrum_db, _SILENCE_DB),
+            joined(self.band_snr_db, data.band_snr_db, _NO_SNR_DB),
+        )
 
     def last(self, seconds: float) -> "PlotHistory":
-        return replace(self, rows=self.rows[-round(seconds / STEP_SECONDS) :])
+        kept = slice(-round(seconds / STEP_SECONDS), None)
+        return PlotHistory(self.steps, self.rows[kept], self.spectrum_db[kept], self.band_snr_db[kept])
 
     def reweighted(self, weighting: Weighting) -> "PlotHistory":
         return replace(self, rows=np.column_stack([self.rows[:, :3], weighting(self.rows[:, 2])]))
@@ -76,18 +94,22 @@ class Feed(QObject):
         self._drawn_at = time.monotonic()
         self.decision: Decision | None = None
         self.turns: list[Turn] = []
+        self.true_turns: list[Turn] | None = None
+        """Who really speaks, if that is known, as it is in the demo."""
         self.weighting = Weighting()
         self._shown: tuple[object, ...] = self.now, self.decision, self.turns
         bridge.ticked.connect(self._announce)
-        bridge.on(events.ListeningReset, self, lambda _: self._restart())
+        bridge.on(events.ListeningReset, self, self._restart)
         bridge.on(events.PlotData, self, self._on_plot_data)
         bridge.on(events.Decided, self, self._on_decided)
         bridge.on(events.Status, self, self._on_status)
         bridge.on(events.Configured, self, lambda _: self._follow_weighting())
         bridge.on(events.ModelsReady, self, lambda _: self._follow_weighting())
 
-    def _restart(self) -> None:
+    def _restart(self, event: events.ListeningReset) -> None:
         self.history, self.now, self.decision, self.turns = PlotHistory(), 0.0, None, []
+        is_demo = self._bridge.in_demo and event.file and event.file.path == demo.conversation_path()
+        self.true_turns = demo.true_turns() if is_demo else None
 
     def _on_plot_data(self, data: events.PlotData) -> None:
         self.history = self.history.extended(data)

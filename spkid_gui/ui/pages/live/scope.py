@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from spkid_gui.charts.chart import Axis, Band, Chart, Line, Mark
+from spkid_gui.charts.chart import Axis, Band, Chart, Image, Line, Mark
+from spkid_gui.dsp.units import RATE
 from spkid_gui.formats import clock, decibels
 from spkid_gui.inspection.tracks import SNR_AXIS, limit_marks
 from spkid_gui.ui.bridge import Bridge
@@ -21,6 +22,8 @@ from spkid_gui.ui.widgets.turn_timeline import TurnTimeline
 SPAN_SECONDS = 12
 
 _PLOTS = {"Waveform": 3, "Frame SNR, dB": 6, "Frame weight": 4}  # with their shares of the height
+_SPECTRAL_PLOTS = {"Spectrogram, faded by weight": 7, "Frame SNR, dB": 5, "Weight of each band": 5}
+_SPECTROGRAM_RANGE_DB, _VEIL = 65, 0.8
 _FULL_SCALES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0)
 
 
@@ -28,6 +31,17 @@ def whole_pixels(time: float, span_seconds: float, plot: ChartView) -> float:
     """`time`, held back to a whole pixel, so that what scrolls does not shimmer."""
     pixel = span_seconds / max(1, round(plot.view.width() * plot.devicePixelRatioF()))
     return time // pixel * pixel
+
+
+def _spectrogram(history: PlotHistory, start: float) -> tuple[Axis, list[Mark]]:
+    khz, levels = (0, RATE / 2000), history.spectrum_db
+    times, loudest = (start, start + len(levels) * STEP_SECONDS), levels.max(initial=-_SPECTROGRAM_RANGE_DB)
+    shades, veil = (
+        np.maximum(1 + (levels - loudest) / _SPECTROGRAM_RANGE_DB, 0),
+        _VEIL * (1 - history.rows[:, 3:]),
+    )
+    images: list[Mark] = [Image(shades, times, khz), Image(veil, times, khz, veil=True)]
+    return Axis(span=khz, ticks={1: "1k", 4: "4k", 7: "7k"}), images if len(levels) else []
 
 
 class Scope(QWidget):
@@ -51,8 +65,9 @@ class Scope(QWidget):
             "Drag the two limits. From the keyboard, Up and Down move the lower; with Shift, the upper."
         )
         layout = column(row(AXIS_WIDTH, self.timeline, spacing=0), 4, spacing=0)
-        for plot, (title, share) in zip(self._plots, _PLOTS.items(), strict=True):
-            add(layout, row(AXIS_WIDTH, Label(title, "caption", "muted"), spacing=0), (plot, share))
+        self._layout, self._titles = layout, [Label(role="caption", tone="muted") for _ in self._plots]
+        for plot, title in zip(self._plots, self._titles, strict=True):
+            add(layout, row(AXIS_WIDTH, title, spacing=0), plot)
             plot.view.setLimits(xMin=-KEPT_SECONDS, xMax=0)
             plot.view.sigRangeChangedManually.connect(
                 lambda _, view=plot.view: self.axis.show(*view.viewRange()[0])
@@ -64,7 +79,17 @@ class Scope(QWidget):
         feed.advanced.connect(self._scroll)
         feed.decided.connect(lambda: self.timeline.set_turns(feed.turns))
         feed.weighting_changed.connect(self._show_weighting)
+        self.show_spectrogram(False)
         self.hold(False)
+
+    def show_spectrogram(self, shown: bool) -> None:
+        """In place of the waveform, and with each band's weight in place of the frame's."""
+        self._spectral = shown
+        plots = _SPECTRAL_PLOTS if shown else _PLOTS
+        for plot, label, (title, share) in zip(self._plots, self._titles, plots.items(), strict=True):
+            label.setText(title)
+            self._layout.setStretchFactor(plot, share)
+        self.draw()
 
     @property
     def view_range(self) -> tuple[float, float]:
@@ -116,10 +141,23 @@ class Scope(QWidget):
             (SNR_AXIS, [Line(times, snr_db, 1, ink="snr"), *limits]),
             (Axis(span=(0, 1.1), ticks={0: "0", 1: "1"}), [area, Line(times, weight, 1, ink="weight")]),
         ]
+        if self._spectral:
+            contents[0], contents[2] = _spectrogram(history, start), self._band_weights(history, start)
         ticks = self.axis.ticks(self.timeline)
-        for plot, title, (y, marks) in zip(self._plots, _PLOTS, contents, strict=True):
+        for plot, label, (y, marks) in zip(self._plots, self._titles, contents, strict=True):
+            title = label.text()
             plot.show_chart(Chart(title, Axis("", self.axis.view, ticks, plot is self.weight_plot), y, marks))
         self.timeline.axis.reset(self.view_range)
+
+    def _band_weights(self, history: PlotHistory, start: float) -> tuple[Axis, list[Mark]]:
+        """A lane for each band, from low to high, over one for the whole spectrum."""
+        weights = np.column_stack([history.rows[:, 3], self._feed.weighting(history.band_snr_db)]).T
+        lanes: list[Mark] = [
+            Band(start, STEP_SECONDS, np.full_like(weight, lane), lane + 0.85 * weight, ink="weight")
+            for lane, weight in enumerate(weights)
+        ]
+        names = {lane + 0.4: str(lane or "All") for lane in range(len(weights))}
+        return Axis(span=(0, len(weights)), ticks=names), lanes
 
     def _read(self, plot: ChartView, point: QPointF) -> None:
         if self._held:

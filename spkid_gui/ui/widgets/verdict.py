@@ -9,7 +9,6 @@ from spkid_gui.formats import decibels, percent
 from spkid_gui.recognition.decision import Decision, Verdict
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.page import Context
-from spkid_gui.ui.pages.live.feed import Feed
 from spkid_gui.ui.theme import font, theme
 from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.layout import STRETCH, column, row
@@ -36,18 +35,22 @@ def _wording(decision: Decision | None, bridge: Bridge) -> tuple[str, str, str]:
 
 
 class VerdictView(QWidget):
-    def __init__(self, context: Context, feed: Feed) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._bridge, self._feed = context.bridge, feed
+        self._bridge = context.bridge
+        self._decision: Decision | None = None
         self._badge = _Badge(context)
         self.headline = ElidedLabel(role="display")
         self.detail = Label(tone="muted", wrap=True)
         self._row = row(self._badge, (column(STRETCH, self.headline, self.detail, STRETCH, spacing=0), 1))
         self.setLayout(self._row)
         self.set_size(108, name_pixels=36, detail_pixels=14)
-        feed.decided.connect(self._refresh)
         for kind in events.Status, events.ModelsProgress, events.ModelsReady, events.Failed:
             context.bridge.on(kind, self, lambda _: self._refresh())
+
+    def show_decision(self, decision: Decision | None) -> None:
+        self._decision = decision
+        self._refresh()
 
     def set_size(self, badge: int, name_pixels: int, detail_pixels: int) -> None:
         self._badge.setFixedSize(badge, badge)
@@ -68,7 +71,7 @@ class VerdictView(QWidget):
         self.headline.setFont(font("display", pixels=int(scale * self._name_pixels)))
 
     def _refresh(self) -> None:
-        decision = self._feed.decision
+        decision = self._decision if self._bridge.status.listening else None
         headline, detail, icon = _wording(decision, self._bridge)
         name = decision.speaker if decision else None
         if headline != self.headline.text():

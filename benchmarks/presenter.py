@@ -1,0 +1,62 @@
+"""The presenter's tally: how much of the time the right name shows, with and without weighting.
+
+python -m benchmarks.presenter [--shared DIR] [--half tuning] [--rosters N] [RECIPE:NOISE:SNR ...]
+
+Each roster is five enrolled speakers, who take ten turns of 6 s. The sound goes through the window's own
+listener, with its added noise, and every quarter second of a turn counts, the wait for a name included.
+"""
+
+import argparse
+import json
+from functools import cache, partial
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.staging import Stage, labels_at
+from spkid_gui.dsp.units import RATE
+from spkid_gui.engine import events
+from spkid_gui.engine.listener import Listener
+from spkid_gui.engine.settings import AddedNoise, Settings
+from spkid_gui.engine.tally import Tally
+
+NOISES = "none", "bursts:-7", "pink:0", "babble:0"
+CONDITIONS = [f"{recipe}:{noise}" for recipe in ("robust", "snr-gmm") for noise in NOISES]
+BLOCK = RATE // 10
+
+
+def count(tally, turns, event):
+    if isinstance(event, events.Decided) and (talker := labels_at(turns, [event.update.time])[0]):
+        tally.add(event, talker)
+
+
+def tally_of(stage, noise, rosters):
+    tally, settings = Tally(), Settings(noise=noise, compare=True)
+    for seed in range(rosters):
+        conversation = stage.conversation(seed, strangers=0, turns=10, clips_a_turn=2)
+        listener = Listener(stage.recipe, partial(count, tally, conversation.turns))
+        listener.use(conversation.recognizer, settings)
+        for start in range(0, len(conversation.audio), BLOCK):
+            listener.push(conversation.audio[start : start + BLOCK], settings)
+    return tally
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("conditions", nargs="*", default=CONDITIONS)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser.add_argument("--half", choices=["held-out", "tuning"], default="held-out")
+    parser.add_argument("--rosters", type=int, default=6)
+    given = parser.parse_args()
+    threadpool_limits(1)
+    stage, report = cache(partial(Stage, given.shared / "corpus", given.half)), {}
+    for condition in given.conditions:
+        recipe, kind, *snr_db = condition.split(":")
+        noise = AddedNoise(kind, float(snr_db[0])) if snr_db else None
+        weighted, unweighted = tally_of(stage(recipe), noise, given.rosters).percentages
+        report[condition] = {"weighted": weighted, "unweighted": unweighted}
+    print(json.dumps(report))
+
+
+if __name__ == "__main__":
+    main()
