@@ -1,6 +1,6 @@
 """The presenter's tally: how much of the time the right name shows, with and without weighting.
 
-python -m benchmarks.presenter [--shared DIR] [--half tuning] [--rosters N] [RECIPE:NOISE:SNR ...]
+python -m benchmarks.presenter [--shared DIR] [--half tuning] [--rosters N] [--only-enrolled] [RECIPE:NOISE:SNR ...]
 
 Each roster is five enrolled speakers, who take ten turns of 6 s. The sound goes through the window's own
 listener, with its added noise, and every quarter second of a turn counts, the wait for a name included.
@@ -30,12 +30,12 @@ def count(tally, turns, event):
         tally.add(event, talker)
 
 
-def tally_of(stage, noise, rosters):
+def tally_of(stage, noise, rosters, closed_set):
     tally, settings = Tally(), Settings(noise=noise, compare=True)
     for seed in range(rosters):
         conversation = stage.conversation(seed, strangers=0, turns=10, clips_a_turn=2)
         listener = Listener(stage.recipe, partial(count, tally, conversation.turns))
-        listener.use(conversation.recognizer, settings)
+        listener.use(conversation.recognizer.with_closed_set(closed_set), settings)
         for start in range(0, len(conversation.audio), BLOCK):
             listener.push(conversation.audio[start : start + BLOCK], settings)
     return tally
@@ -47,13 +47,14 @@ def main():
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--half", choices=["held-out", "tuning"], default="held-out")
     parser.add_argument("--rosters", type=int, default=6)
+    parser.add_argument("--only-enrolled", action="store_true")
     given = parser.parse_args()
     threadpool_limits(1)
     stage, report = cache(partial(Stage, given.shared / "corpus", given.half)), {}
     for condition in given.conditions:
         recipe, kind, *snr_db = condition.split(":")
         noise = AddedNoise(kind, float(snr_db[0])) if snr_db else None
-        weighted, unweighted = tally_of(stage(recipe), noise, given.rosters).percentages
+        weighted, unweighted = tally_of(stage(recipe), noise, given.rosters, given.only_enrolled).percentages
         report[condition] = {"weighted": weighted, "unweighted": unweighted}
     print(json.dumps(report))
 

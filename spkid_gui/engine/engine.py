@@ -132,7 +132,7 @@ class Engine:
                 kept = {field: getattr(before, field) for field in ("recipe", "background", "weighting")}
                 self.settings = replace(self.settings, **kept)
         self.send(Core.configure, self.settings, self._recipe)
-        if self.settings.group != before.group:
+        if (self.settings.group, self.settings.only_enrolled) != (before.group, before.only_enrolled):
             self._choose_candidates()
         self._announce(events.Configured(self.settings))
 
@@ -239,9 +239,10 @@ class Engine:
     def _choose_candidates(self) -> None:
         if self.recognizer:
             chosen, last = self.library.candidates(self.recognizer, self.settings.group), self.candidates
-            if last is None or (chosen.recipe, chosen.voices) != (last.recipe, last.voices):
-                self.candidates = chosen
-                self.send(Core.use, chosen)
+            same = last and (chosen.recipe, chosen.voices) == (last.recipe, last.voices)
+            if not (last and same and last.closed_set == self.settings.only_enrolled):
+                self.candidates = chosen.with_closed_set(self.settings.only_enrolled)
+                self.send(Core.use, self.candidates)
 
 
 class _Session:

@@ -27,6 +27,8 @@ class Settings:
     caution: float = DEFAULT_CAUTION
     group: str | None = None
     """Only this group's members, and guests, are candidates. None is everybody."""
+    only_enrolled: bool = False
+    """Whether the best candidate is always named, as no stranger is expected."""
     noise: AddedNoise | None = None
     compare: bool = False
     """Whether what is heard is also decided without weighting."""

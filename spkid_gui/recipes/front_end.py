@@ -44,8 +44,10 @@ class FrontEnd:
     """Gives the SNR of the whole spectrum, then of each of `bands_hz`: the mean of their filters' SNRs."""
 
     framing = fbank.FRAMING
+    bands_hz: Sequence[tuple[float, float]] = ()
 
     def __init__(self, bands_hz: Sequence[tuple[float, float]] = ()) -> None:
+        self.bands_hz = bands_hz
         self._band_means = np.column_stack([band_mean(*band) for band in [(0, np.inf), *bands_hz]])
         self._needs_treble = np.array([False, *(high > _TELEPHONE_TOP_HZ for _, high in bands_hz)])
 

@@ -33,7 +33,7 @@ def load_settings(preferences: QSettings) -> Settings:
 
 
 def save_settings(preferences: QSettings, settings: Settings) -> None:
-    """Added noise, weighting switched off and the group belong to one occasion, and are left out."""
+    """What belongs to one occasion is left out: noise, weighting switched off, the group, `only_enrolled`."""
     preferences.setValue("engine/recipe", settings.recipe)
     preferences.setValue("engine/background", str(settings.background or ""))
     preferences.setValue("engine/caution", str(settings.caution))

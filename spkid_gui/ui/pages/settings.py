@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QGridLayout, QLayout
 from spkid_gui import __version__
 from spkid_gui.engine import events
 from spkid_gui.recipes.registry import definition
-from spkid_gui.recognition.decision import DEFAULT_CAUTION, describe_caution
+from spkid_gui.recognition.decision import CLOSED_SET_NOTE, DEFAULT_CAUTION, describe_caution
 from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.preferences import load_appearance
 from spkid_gui.ui.theme import Appearance, theme
 from spkid_gui.ui.widgets.controls import Button, Segmented, Slider
-from spkid_gui.ui.widgets.engine_controls import RecipeChoice
+from spkid_gui.ui.widgets.engine_controls import OnlyEnrolledSwitch, RecipeChoice
 from spkid_gui.ui.widgets.files import pick_folder
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, column, row
 from spkid_gui.ui.widgets.panels import Card, Divider, scrolling
@@ -72,6 +72,7 @@ class SettingsPage(Page):
             row(Label("How readily to give a name", "heading"), STRETCH, self._default_caution),
             row(Label("Eager", tone="muted"), (self.caution, 1), Label("Cautious", tone="muted"), spacing=12),
             self.trade,
+            OnlyEnrolledSwitch(self.context.bridge),
             margin=20,
         )
         own_model = "To make one from your own recordings, run: spkid train-background"
@@ -119,7 +120,8 @@ class SettingsPage(Page):
     def _refresh(self) -> None:
         settings = self.context.bridge.settings
         self.caution.setValue(round(settings.caution * _CAUTION_STEPS))
-        self.trade.setText(describe_caution(settings.caution))
+        self.caution.setEnabled(not settings.only_enrolled)
+        self.trade.setText(CLOSED_SET_NOTE if settings.only_enrolled else describe_caution(settings.caution))
         self._default_caution.setEnabled(settings.caution != DEFAULT_CAUTION)
         self._recipe_text.setText(definition(settings.recipe).description)
         self._background_text.setText(str(settings.background or "The bundled one"))

@@ -20,7 +20,7 @@ from spkid_gui.ui.shell.device_bar import DeviceBar
 from spkid_gui.ui.theme import theme
 from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.dialogs import Dialog
-from spkid_gui.ui.widgets.engine_controls import ProgressBar
+from spkid_gui.ui.widgets.engine_controls import ClosedSetStrip, ProgressBar
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.text import ElidedLabel, Glyph, Label
@@ -51,7 +51,8 @@ class MainWindow(QMainWindow):
             bridge, notices, preferences, Pictures(bridge), self.show_page, self._start_demo
         )
 
-        pages = row(self.navigation, (column(demo_strip, (self.stack, 1), spacing=0), 1), spacing=0)
+        shown = column(demo_strip, ClosedSetStrip(self, bridge), (self.stack, 1), spacing=0)
+        pages = row(self.navigation, (shown, 1), spacing=0)
         self.setCentralWidget(boxed(column((pages, 1), self.device_bar, spacing=0)))
         self.setWindowTitle("spkid")
         self.setWindowIcon(QIcon(str(resource_path("icon.svg"))))

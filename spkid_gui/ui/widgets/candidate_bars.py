@@ -39,7 +39,8 @@ class CandidateBars(QWidget):
             else {}
         )
         rest = max(0, 1 - sum(chances.values()))
-        others = [Bar("Somebody else", round(rest, 2), percent(rest), enrolled=False)] if chances else []
+        name = "Other candidates" if decision and decision.closed_set else "Somebody else"
+        others = [Bar(name, round(rest, 2), percent(rest), enrolled=False)] if chances else []
         self.set_bars(
             [*(Bar(name, round(chance, 2), percent(chance)) for name, chance in chances.items()), *others]
         )

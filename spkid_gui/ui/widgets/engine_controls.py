@@ -12,8 +12,9 @@ from spkid_gui.engine.core import Core
 from spkid_gui.engine.engine import Work
 from spkid_gui.engine.jobs import Job
 from spkid_gui.recipes.registry import RECIPES, definition, installed_recipes
+from spkid_gui.recognition.decision import CLOSED_SET_NOTE
 from spkid_gui.ui.bridge import Bridge
-from spkid_gui.ui.widgets.controls import Button, Choice
+from spkid_gui.ui.widgets.controls import Button, Choice, Switch
 from spkid_gui.ui.widgets.layout import column, row
 from spkid_gui.ui.widgets.text import ElidedLabel, Glyph, Label, set_style_property
 
@@ -167,6 +168,29 @@ class PlayButton(Button):
             self._request = None
             self.present(self._text, "play")
             self.ended.emit()
+
+
+class OnlyEnrolledSwitch(Switch):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__("Only enrolled people will speak")
+        self.setToolTip("Always name the best candidate. A stranger then gets somebody's name.")
+        bridge.on(events.Configured, self, lambda event: self.setChecked(event.settings.only_enrolled))
+        self.clicked.connect(lambda: bridge.configure(only_enrolled=self.isChecked()))
+
+
+class ClosedSetStrip(QFrame):
+    """Shown for as long as that switch is on."""
+
+    def __init__(self, parent: QWidget, bridge: Bridge) -> None:
+        super().__init__(parent)
+        off = Button(
+            "Rule them out again", kind="link", on_click=lambda: bridge.configure(only_enrolled=False)
+        )
+        self.setLayout(
+            row(20, Glyph("triangle-alert", "warning"), (ElidedLabel(CLOSED_SET_NOTE), 1), off, 12)
+        )
+        self.hide()
+        bridge.on(events.Configured, self, lambda event: self.setVisible(event.settings.only_enrolled))
 
 
 class RecipeChoice(Choice):

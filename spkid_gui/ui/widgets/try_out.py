@@ -13,7 +13,7 @@ from spkid_gui.ui.widgets.verdict import VerdictView
 
 
 class TryOut(Card):
-    """Listens from when the new voice is learnt until `end`. Everybody is a candidate meanwhile."""
+    """Listens from when the new voice is learnt until `end`. It could be anybody meanwhile."""
 
     active_changed = Signal(bool)
 
@@ -21,7 +21,7 @@ class TryOut(Card):
         super().__init__(title="Try it out", margin=20)
         self._bridge = bridge = context.bridge
         self._name: str | None = None
-        self._group: str | None = None
+        self._before = bridge.settings
         self._waiting = self._opened_microphone = False
         self.prompt, self.verdict, self.result = Label(role="lead", wrap=True), VerdictView(context), Banner()
         add(self.tools, Button("Back to reading", kind="link", on_click=self.end))
@@ -32,8 +32,8 @@ class TryOut(Card):
 
     def begin(self, name: str) -> None:
         self.end()
-        self._name, self._group, self._waiting = name, self._bridge.settings.group, True
-        self._bridge.configure(group=None)
+        self._name, self._before, self._waiting = name, self._bridge.settings, True
+        self._bridge.configure(group=None, only_enrolled=False)
         self.prompt.setText("That is enough. Learning your voice…")
         self.verdict.hide()
         self.result.say("")
@@ -45,7 +45,7 @@ class TryOut(Card):
             if self._opened_microphone and not keep_listening:
                 self._bridge.send(Core.stop_listening)
             self._name, self._waiting, self._opened_microphone = None, False, False
-            self._bridge.configure(group=self._group)
+            self._bridge.configure(group=self._before.group, only_enrolled=self._before.only_enrolled)
             self.active_changed.emit(False)
 
     def _listen_once_learnt(self) -> None:

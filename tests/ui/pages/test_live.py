@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from spkid_gui.engine.events import SPECTRUM_ROWS, PlotData
 from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recognition.decision import CLOSED_SET_NOTE
 from spkid_gui.recognition.quality import Quality
 from spkid_gui.storage.library import Library
 from spkid_gui.ui.pages.live.dialogs import findings
@@ -250,6 +251,30 @@ def test_corrections_and_guests_are_at_hand_while_presenting(qtbot, live, demo, 
     assert len(Library(library_folder).takes(demo.bo)) == 4
     QTest.keyClick(live.presenter, Qt.Key.Key_G)
     assert "Enrol a guest" in words(dialog_of(qtbot, live.presenter))
+
+
+def test_with_only_enrolled_a_stranger_is_named_and_every_view_says_so(qtbot, live, demo, screenshot):
+    window, stranger = live.window(), demo.clips(demo.stranger)[0]
+    assert CLOSED_SET_NOTE not in words(window)
+    click(live, "Only enrolled people will speak")
+    drop_files(live, stranger)
+    qtbot.waitUntil(lambda: bool(live.feed.turns), timeout=PATIENCE)
+    assert live.feed.turns[0].speaker in demo.names and CLOSED_SET_NOTE in words(window)
+    screenshot(window, "only-enrolled")
+    click(live, "Present")
+    wait_for_words(qtbot, live.presenter, CLOSED_SET_NOTE)
+    live.presenter.close()
+
+    page = window.show_page("conversation")
+    page.open_file(demo.conversation)
+
+    def strangers():
+        return page.conversation and any(turn.speaker is None for turn in page.conversation.turns)
+
+    qtbot.waitUntil(lambda: strangers() is False, timeout=PATIENCE)
+    click(window, "Rule them out again")
+    qtbot.waitUntil(lambda: strangers() is True, timeout=PATIENCE)
+    assert CLOSED_SET_NOTE not in words(window)
 
 
 def test_the_spectrogram_fades_by_weight_and_each_band_has_a_lane(qtbot, live, demo, screenshot):

@@ -18,7 +18,7 @@ from spkid_gui.ui.pages.live.presenter import Presenter
 from spkid_gui.ui.pages.live.scope import Scope
 from spkid_gui.ui.widgets.candidate_bars import CandidateBars
 from spkid_gui.ui.widgets.controls import Button
-from spkid_gui.ui.widgets.engine_controls import ListenButton, RecipeChoice
+from spkid_gui.ui.widgets.engine_controls import ListenButton, OnlyEnrolledSwitch, RecipeChoice
 from spkid_gui.ui.widgets.files import accept_drops, pick_file
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
 from spkid_gui.ui.widgets.panels import Card, EmptyState
@@ -105,6 +105,7 @@ class LivePage(Page):
         )
         answer = Card(row((self.verdict, 1), column(STRETCH, self.that_was, STRETCH)), margin=16)
         ranking = Card(self.candidates, title="Candidates", margin=12, spacing=2)
+        add(ranking.tools, OnlyEnrolledSwitch(context.bridge))
         tools = row((self.talk_times, 1), self._read_out, self._reset, self.recipe)
         add(tools, self.spectrogram, self._inspect, SaveButton(context), self.freeze)
         plots = Card(tools, (self.scope, 1), margin=12, spacing=8)

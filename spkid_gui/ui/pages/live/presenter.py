@@ -23,7 +23,13 @@ from spkid_gui.ui.theme import font
 from spkid_gui.ui.widgets.candidate_bars import CandidateBars
 from spkid_gui.ui.widgets.chart_view import ChartView
 from spkid_gui.ui.widgets.controls import Button, Segmented, Slider, Switch
-from spkid_gui.ui.widgets.engine_controls import ListenButton, MicrophoneSign, RecipeChoice
+from spkid_gui.ui.widgets.engine_controls import (
+    ClosedSetStrip,
+    ListenButton,
+    MicrophoneSign,
+    OnlyEnrolledSwitch,
+    RecipeChoice,
+)
 from spkid_gui.ui.widgets.layout import STRETCH, add, column, row
 from spkid_gui.ui.widgets.notices import Notices
 from spkid_gui.ui.widgets.panels import Card
@@ -122,7 +128,8 @@ class Presenter(Keyed):
         strips.setVerticalSpacing(6)
         strips.setHorizontalSpacing(16)
         strips.setColumnStretch(1, 1)
-        for line, view in enumerate([*self._timelines, self.strip]):
+        views: list[QWidget] = [*self._timelines, self.strip]
+        for line, view in enumerate(views):
             strips.addWidget(self._captions[line], line, 0)
             strips.addWidget(view, line, 1)
         top = row(MicrophoneSign(bridge), RecipeChoice(bridge), STRETCH, self.audience, self.that_was)
@@ -131,8 +138,9 @@ class Presenter(Keyed):
         add(top, self._listen, Button("Leave", "x", on_click=self.close, tooltip="Esc"))
         sides = row((self.weighted, 1), (self.unweighted, 1), spacing=12)
         noise = row(self.noise, self._noise_kind, self._noise_snr, self._noise_text, 24, spacing=14)
-        add(noise, (self.talk_times, 1))
-        self.setLayout(column(top, (sides, 1), Card(self.scoreboard, strips), noise, margin=20))
+        add(noise, (self.talk_times, 1), OnlyEnrolledSwitch(bridge))
+        record = Card(self.scoreboard, strips)
+        self.setLayout(column(top, ClosedSetStrip(self, bridge), (sides, 1), record, noise, margin=20))
 
     def _connect(self) -> None:
         self.context.notices.follow(self._bridge)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from spkid_gui.charts.chart import Axis, Band, Chart, Image, Line, Mark
 from spkid_gui.dsp.units import RATE
+from spkid_gui.engine import events
 from spkid_gui.formats import clock, decibels
 from spkid_gui.inspection.tracks import SNR_AXIS, limit_marks
 from spkid_gui.ui.bridge import Bridge
@@ -80,6 +81,7 @@ class Scope(QWidget):
         feed.decided.connect(lambda: self.timeline.set_turns(feed.turns))
         feed.weighting_changed.connect(self._show_weighting)
         self.show_spectrogram(False)
+        bridge.on(events.ModelsReady, self, lambda _: self._name_bands())
         self.hold(False)
 
     def show_spectrogram(self, shown: bool) -> None:
@@ -89,6 +91,7 @@ class Scope(QWidget):
         for plot, label, (title, share) in zip(self._plots, self._titles, plots.items(), strict=True):
             label.setText(title)
             self._layout.setStretchFactor(plot, share)
+        self._name_bands()
         self.draw()
 
     @property
@@ -149,8 +152,18 @@ class Scope(QWidget):
             plot.show_chart(Chart(title, Axis("", self.axis.view, ticks, plot is self.weight_plot), y, marks))
         self.timeline.axis.reset(self.view_range)
 
+    def _name_bands(self) -> None:
+        if self._spectral and (recognizer := self._bridge.recognizer):
+            bands = enumerate(recognizer.recipe.front_end.bands_hz, 1)
+            key = " · ".join(
+                f"{lane}: {low / 1000:.1f} to {high / 1000:.1f} kHz" for lane, (low, high) in bands
+            )
+            self._titles[2].setText(
+                f"Weight of each band · {key}" if key else "Frame weight: this recipe has no bands"
+            )
+
     def _band_weights(self, history: PlotHistory, start: float) -> tuple[Axis, list[Mark]]:
-        """A lane for each band, from low to high, over one for the whole spectrum."""
+        """A lane for each band, over one for the whole spectrum."""
         weights = np.column_stack([history.rows[:, 3], self._feed.weighting(history.band_snr_db)]).T
         lanes: list[Mark] = [
             Band(start, STEP_SECONDS, np.full_like(weight, lane), lane + 0.85 * weight, ink="weight")

@@ -63,11 +63,11 @@ class Scoreboard(QWidget):
         self._refresh()
 
     def _follow_conditions(self) -> None:
-        candidates = self._bridge.candidates
+        candidates, settings = self._bridge.candidates, self._bridge.settings
         names = candidates.speakers if candidates else ()
         numbered = {name: f"{number}  {name}" for number, name in enumerate(names, 1)}
         self.mark.set_options({None: "Mark the speaker", Stranger(): "0  Somebody else", **numbered})
-        conditions = candidates and candidates.recipe.key, self._bridge.settings.noise
+        conditions = candidates and candidates.recipe.key, settings.noise, settings.only_enrolled
         if conditions != self._conditions:
             self._conditions = conditions
             self.start_again()
