@@ -1,7 +1,7 @@
 """The recipes by name."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -40,6 +40,10 @@ def definition(name: str) -> Definition:
 
 def installed_recipes() -> list[str]:
     return [name for name in RECIPES if not definition(name).why_missing()]
+
+
+def titles_of(names: Iterable[str]) -> dict[str, str]:
+    return {name: definition(name).title for name in names}
 
 
 def load_recipe(name: str = DEFAULT_RECIPE, folder: Path | None = None) -> Recipe:

@@ -11,7 +11,7 @@ from spkid_gui.engine import events
 from spkid_gui.engine.core import Core
 from spkid_gui.engine.engine import Work
 from spkid_gui.engine.jobs import Job
-from spkid_gui.recipes.registry import RECIPES, definition, installed_recipes
+from spkid_gui.recipes.registry import RECIPES, definition, installed_recipes, titles_of
 from spkid_gui.recognition.decision import CLOSED_SET_NOTE
 from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.controls import Button, Choice, Switch
@@ -197,7 +197,7 @@ class RecipeChoice(Choice):
     """Its list has a line of description beneath each name."""
 
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__("Recipe", {name: definition(name).title for name in installed_recipes()})
+        super().__init__("Recipe", titles_of(installed_recipes()))
         self._bridge = bridge
         self.setToolTip("The recipe: the method of recognition")
         self.setItemDelegate(_Described(self))

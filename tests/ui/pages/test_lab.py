@@ -131,7 +131,7 @@ def test_a_new_recipe_is_offered_once_it_is_installed(qtbot, page, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(toy_recipe, "DEFINITION", replace(toy_recipe.DEFINITION, why_missing=lambda: "Add it."))
         click(page, "Noise sweep")
-        assert page.controls.recipe.findText("toy") < 0
+        assert page.controls.recipe.findText("Toy") < 0
     click(page, "Evaluate")
     choose(page.controls.recipe, "toy")
     click(page, "Run")

@@ -182,7 +182,9 @@ class ConversationPage(Page):
                 document.hear(progress)
             elif document.is_new:
                 criteria = known or Criteria(
-                    workspace.candidates(settings.group, progress), settings.weighting, settings.caution
+                    workspace.candidates(settings.group, progress).with_closed_set(settings.only_enrolled),
+                    settings.weighting,
+                    settings.caution,
                 )
                 document.label(criteria, progress)
             return document, criteria

@@ -15,7 +15,7 @@ from spkid_gui.inspection.inspector import Inspection, Trial
 from spkid_gui.inspection.summary import frames_csv
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.methods.snr_weighting import Shape
-from spkid_gui.recipes.registry import installed_recipes
+from spkid_gui.recipes.registry import installed_recipes, titles_of
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.ui.page import Context, Page
 from spkid_gui.ui.pages.inspector.decision_panel import Rankings, WeightingEditor
@@ -83,7 +83,7 @@ class InspectorPage(Page):
 
     def _add_tools(self) -> None:
         self.true_speaker = Choice("True speaker", characters=11)
-        self.recipe = Choice("Recipe", characters=8)
+        self.recipe = Choice("Recipe", characters=13)
         self.recipe.setToolTip("The recipe to inspect with. Live keeps its own.")
         self.that_was = ThatWasButton(self.context, self._offer_speech)
         open_button, export_button = Button("Open", "folder-open"), Button("Export", "download")
@@ -138,7 +138,7 @@ class InspectorPage(Page):
             self._listed, names = trial.recognizer, trial.recognizer.speakers
             self.true_speaker.set_options({None: "Not given"} | dict(zip(names, names, strict=True)))
             self.true_speaker.setEnabled(bool(names))
-            recipes, own = {name: name for name in installed_recipes()}, trial.recognizer.recipe.name
+            recipes, own = titles_of(installed_recipes()), trial.recognizer.recipe.name
             self.recipe.set_options(recipes)
             others = {name: text for name, text in recipes.items() if name != own}
             self.rankings.compare.set_options({None: "No weighting", **others})

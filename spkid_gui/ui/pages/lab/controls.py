@@ -12,6 +12,7 @@ from spkid_gui.lab.report import Report
 from spkid_gui.lab.sets import speaker_set
 from spkid_gui.lab.trials import OUTLIER_SIZES, SNR_RANGE_DB, Options
 from spkid_gui.progress import Progress, part_of
+from spkid_gui.recipes.registry import titles_of
 from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.controls import Choice
 from spkid_gui.ui.widgets.files import pick_file, pick_folder
@@ -38,7 +39,7 @@ class Controls(QWidget):
         )
         self.vocabulary = QLineEdit(placeholderText="all, or: zero one three")
         self.vocabulary.setAccessibleName("Words")
-        self.recipe = Choice("Recipe", characters=10)
+        self.recipe = Choice("Recipe", characters=13)
         self.noise = _PathChoice("Noise", _NOISES, "From a file…", self._pick_noise, 9)
         self.snr_db = [
             QSpinBox(suffix=" dB", minimum=SNR_RANGE_DB[0], maximum=SNR_RANGE_DB[1], value=round(value))
@@ -81,7 +82,7 @@ class Controls(QWidget):
         )
 
     def suit(self, experiment: Experiment) -> None:
-        self._experiment, recipes = experiment, {name: name for name in experiment.recipes}
+        self._experiment, recipes = experiment, titles_of(experiment.recipes)
         self.recipe.set_options(
             recipes | {_EVERY_RECIPE: "All, side by side"} if len(recipes) > 1 else recipes
         )
