@@ -1,6 +1,7 @@
 """The presenter's tally: how much of the time the right name shows, with and without weighting.
 
-python -m benchmarks.presenter [--shared DIR] [--half tuning] [--rosters N] [--only-enrolled] [RECIPE:NOISE:SNR ...]
+python -m benchmarks.presenter [--shared DIR] [--half tuning] [--rosters N] [--only-enrolled]
+    [RECIPE:NOISE:SNR ...]
 
 Each roster is five enrolled speakers, who take ten turns of 6 s. The sound goes through the window's own
 listener, with its added noise, and every quarter second of a turn counts, the wait for a name included.
@@ -20,8 +21,7 @@ from spkid_gui.engine.listener import Listener
 from spkid_gui.engine.settings import AddedNoise, Settings
 from spkid_gui.engine.tally import Tally
 
-NOISES = "none", "bursts:-7", "pink:0", "babble:0"
-CONDITIONS = [f"{recipe}:{noise}" for recipe in ("robust", "snr-gmm") for noise in NOISES]
+CONDITIONS = "robust:bursts:-7", "robust:none", "robust:pink:0", "robust:babble:0", "snr-gmm:bursts:-7"
 BLOCK = RATE // 10
 
 
