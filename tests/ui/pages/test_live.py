@@ -269,10 +269,11 @@ def test_with_only_enrolled_a_stranger_is_named_and_every_view_says_so(qtbot, li
     page.open_file(demo.conversation)
 
     def strangers():
-        return page.conversation and any(turn.speaker is None for turn in page.conversation.turns)
+        return page.document and any(turn.speaker is None for turn in page.document.conversation.turns)
 
     qtbot.waitUntil(lambda: strangers() is False, timeout=PATIENCE)
     click(window, "Rule them out again")
+    click(page, "Label again")
     qtbot.waitUntil(lambda: strangers() is True, timeout=PATIENCE)
     assert CLOSED_SET_NOTE not in words(window)
 
