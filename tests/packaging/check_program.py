@@ -65,8 +65,9 @@ def test_timelines_plots_and_reports_are_written(demo, tmp_path):
     assert demo.ada in spkid("timeline", demo.conversation, "--format", "csv")
     spkid("inspect", demo.clips(demo.ada)[0], "--out", "plots")
     assert {".png", ".svg", ".csv"} <= {path.suffix for path in (tmp_path / "plots").iterdir()}
-    spkid("lab", "evaluate", demo.folder, "--out", "lab")
+    spkid("lab", "evaluate", demo.folder, "--out", "lab", "--format", "pdf")
     assert (tmp_path / "lab" / "report.html").stat().st_size
+    assert (tmp_path / "lab" / "figure.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_other_tools_files_are_read_and_written(demo, tmp_path):
