@@ -3,6 +3,7 @@ import csv
 import re
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -89,3 +90,12 @@ def test_a_kept_run_finds_its_clips_again_and_damaged_ones_are_skipped(evaluatio
         np.testing.assert_array_equal(read_excerpt(clip.source, None), audio)
     forget_run(tmp_path, NOON)
     assert not kept_runs(tmp_path)[0]
+
+
+def test_runs_kept_in_format_1_still_open():
+    runs, problems = kept_runs(Path(__file__).parent / "runs-1")
+    evaluation, grid, sdr = runs.values()
+    assert not problems and evaluation.results[0]["measure"] == "accuracy"
+    assert evaluation.findings.clips[0].source.title == "1.opus"
+    assert grid.findings.offer in grid.findings.charts[0].marks[0].choices.values()
+    assert sdr.findings.charts[1].marks[0].interval.shape == (2, 2)
