@@ -27,7 +27,7 @@ class Mark:
 
     def same_as(self, other: "Mark") -> bool:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return type(self) is type(other) and all(a is b or np.array_equal(a, b) for a, b in pairs)
+        return type(self) is type(other) and all(a is b or _equal(a, b) for a, b in pairs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -240,6 +240,11 @@ class ChartGrid:
         rows = [kept for row in self.rows if (kept := [chart for chart in row if chart in charts])]
         share = sum(row[0].height for row in rows) / sum(row[0].height for row in self.rows)
         return replace(self, rows=rows, inches=(self.inches[0], 1 + share * (self.inches[1] - 1)))
+
+
+def _equal(first: Any, second: Any) -> bool:
+    arrays = isinstance(first, np.ndarray) or isinstance(second, np.ndarray)
+    return np.array_equal(first, second) if arrays else first == second
 
 
 def heat_map(title: str, x_label: str, y_label: str, cells: Cells) -> Chart:

@@ -28,7 +28,7 @@ LIMITS_DB = -10, 40
 SNR_AXIS = Axis("dB", (LIMITS_DB[0] - 3, LIMITS_DB[1] + 8), {0: "0", 20: "20", 40: "40"})
 
 _BARS_IN_VIEW = 250
-_TOTAL_POINTS = 240  # totals change slowly, so these few of the frames in view draw them
+_TOTAL_POINTS = 160  # totals change slowly, so these few of the frames in view draw them
 _VEIL = 0.78  # a frame of no weight can still just be seen
 
 
@@ -242,13 +242,16 @@ def _totals(inspection: Inspection, inks: Mapping[str, Ink], time: Axis, named: 
             Line(times, plain[:, n], 1, dashed=True, ink=inks[name], label="" if n else "unweighted"),
             Line(times, weighted[:, n], ink=inks[name], label="" if n else "weighted"),
         ]
+    low, high = float(np.min([plain, weighted])), float(np.max([plain, weighted]))
+    step = 2 ** np.floor(np.log2((high - low or 1) / 5))  # whole steps, so that a drag seldom moves the axis
+    scores = step * np.floor(low / step - 0.3), step * np.ceil(high / step + 0.3)
 
     def read(frame: int) -> list[Reading]:
         leader = names[totals[frame].argmax()]
         return [Reading(title, f"{number(totals[frame].max(), '+.1f')} {leader}", inks[leader])]
 
     explanation = "The evidence added up. Each line ends at that speaker's score, and the highest wins."
-    chart = Chart(title, time, Axis(), marks, explanation=explanation, height=1.7)
+    chart = Chart(title, time, Axis(span=scores), marks, explanation=explanation, height=1.7)
     return Track(chart, [Reading(chart.title, "dashed: unweighted")], read)
 
 

@@ -141,8 +141,9 @@ class WeightingEditor(Card):
             field.blockSignals(False)
 
     def show_inspection(self, inspection: Inspection) -> None:
-        self._analysis = inspection.analysis
-        self.show_weighting(self._weighting)
+        if inspection.analysis is not self._analysis:
+            self._analysis = inspection.analysis
+            self.show_weighting(self._weighting)
         has_sdr = inspection.weighted.sdr is not None
         self._sdr_part.setVisible(has_sdr)
         self._advice.setVisible(not has_sdr)
