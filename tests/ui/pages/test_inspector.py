@@ -357,3 +357,9 @@ def test_the_spectrogram_is_enlarged_and_its_contrast_set(qtbot, page, screensho
     usual = inked()
     page.transport.contrast.setValue(70)
     assert inked() < usual / 2
+
+
+def test_it_expects_strangers_only_while_live_does(qtbot, page):
+    for only_enrolled in True, False:
+        page.context.bridge.configure(only_enrolled=only_enrolled)
+        assert answer(qtbot, page).weighted.decision.closed_set == only_enrolled

@@ -1,6 +1,7 @@
 """The Inspector's trial, with a recipe and curves of its own, inspected off the window's thread."""
 
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -126,11 +127,9 @@ class Session(QObject):
             if self._workspaces.get(name, [None])[0] is not live:
                 self._workspaces[name] = live, live.with_recipe(name, settings.background)
             own = self._workspaces[name][1]
-            return (
-                sound.among.recognizer(own.recipe, progress)
-                if sound.among
-                else own.candidates(settings.group, progress)
-            )
+            if sound.among:
+                return sound.among.recognizer(own.recipe, progress)
+            return own.candidates(settings.group, progress).with_closed_set(settings.only_enrolled)
 
         self.progress.run(
             "Preparing the speakers",
@@ -142,9 +141,8 @@ class Session(QObject):
     def _held(self, recognizer: Recognizer) -> Recognizer:
         """The trial's own, if it has one just like it, so that nothing is scored again."""
         held = [self.trial.recognizer, *(self.trial.compared or ())[:1]] if self.trial else []
-        alike = (
-            each for each in held if (each.recipe, each.voices) == (recognizer.recipe, recognizer.voices)
-        )
+        what = attrgetter("recipe", "voices", "closed_set")
+        alike = (each for each in held if what(each) == what(recognizer))
         return next(alike, recognizer)
 
     def _loaded(self, recognizer: Recognizer, other: Recognizer | None = None) -> None:
