@@ -40,6 +40,7 @@ from spkid_gui.ui.widgets.verdict import VerdictView
 SPAN_SECONDS = 20
 
 STARTING_RECIPE, STARTING_NOISE = "robust", AddedNoise("bursts", -7)
+"""Where weighting matters, as `benchmarks/presenter.py` measures."""
 
 
 class Side(Card):

@@ -19,10 +19,7 @@ from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import ElidedLabel
 from spkid_gui.ui.widgets.turn_timeline import TurnTimeline
 
-_CAVEATS = {
-    None: "Without noise, nearly every frame of speech is clear anyway.",
-    "babble": "Babble comes and goes as speech does, so few frames stand clear of it.",
-}
+_NO_NOISE = "Without noise, nearly every frame of speech is clear anyway."
 
 
 class Scoreboard(QWidget):
@@ -94,7 +91,7 @@ class Scoreboard(QWidget):
     def _refresh(self) -> None:
         tally, noise = self.tally, self._bridge.settings.noise
         counted = f"{tally.conclusion()} {duration(tally.seconds)} counted." if tally.steps else ""
-        self.conclusion.setText(f"{counted} {_CAVEATS.get(noise.kind if noise else None, '')}".strip())
+        self.conclusion.setText(f"{counted} {'' if noise else _NO_NOISE}".strip())
         self.timeline.set_turns(self._feed.true_turns or self._marked_turns)
         self.mark.setHidden(bool(self._feed.true_turns))
         self._again.setEnabled(bool(tally.steps))
