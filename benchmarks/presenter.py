@@ -14,12 +14,16 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.staging import Stage, labels_at
+from benchmarks.staging import Conversation, Stage, labels_at
+from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
 from spkid_gui.engine import events
 from spkid_gui.engine.listener import Listener
 from spkid_gui.engine.settings import AddedNoise, Settings
 from spkid_gui.engine.tally import Tally
+from spkid_gui.storage.library import Library
+from spkid_gui.workspace import demo
+from spkid_gui.workspace.workspace import Workspace
 
 CONDITIONS = "robust:bursts:-7", "robust:none", "robust:pink:0", "robust:babble:0", "snr-gmm:bursts:-7"
 BLOCK = RATE // 10
@@ -30,15 +34,19 @@ def count(tally, turns, event):
         tally.add(event, talker)
 
 
-def tally_of(stage, noise, rosters, closed_set):
+def tally_of(conversations, noise, closed_set):
     tally, settings = Tally(), Settings(noise=noise, compare=True)
-    for seed in range(rosters):
-        conversation = stage.conversation(seed, strangers=0, turns=10, clips_a_turn=2)
-        listener = Listener(stage.recipe, partial(count, tally, conversation.turns))
+    for conversation in conversations:
+        listener = Listener(conversation.recognizer.recipe, partial(count, tally, conversation.turns))
         listener.use(conversation.recognizer.with_closed_set(closed_set), settings)
         for start in range(0, len(conversation.audio), BLOCK):
             listener.push(conversation.audio[start : start + BLOCK], settings)
-    return tally
+    return dict(zip(("weighted", "unweighted"), tally.percentages, strict=True))
+
+
+def built_in_demo(recipe):
+    recognizer = demo.enrol_demo_voices(Workspace(Library(in_memory=True), recipe))
+    return Conversation(read_audio(demo.conversation_path()), demo.true_turns(), recognizer)
 
 
 def main():
@@ -54,8 +62,11 @@ def main():
     for condition in given.conditions:
         recipe, kind, *snr_db = condition.split(":")
         noise = AddedNoise(kind, float(snr_db[0])) if snr_db else None
-        weighted, unweighted = tally_of(stage(recipe), noise, given.rosters, given.only_enrolled).percentages
-        report[condition] = {"weighted": weighted, "unweighted": unweighted}
+        roster = partial(stage(recipe).conversation, strangers=0, turns=10, clips_a_turn=2)
+        report[condition] = {
+            "sessions": tally_of(map(roster, range(given.rosters)), noise, given.only_enrolled),
+            "demo": tally_of([built_in_demo(recipe)], noise, given.only_enrolled),
+        }
     print(json.dumps(report))
 
 

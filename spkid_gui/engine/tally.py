@@ -40,7 +40,7 @@ class Tally:
     def conclusion(self) -> str:
         weighted, unweighted = self.percentages
         if self.seconds < TELLING_SECONDS:
-            return "Too early to say what weighting gains."
+            return "Too early to judge weighting."
         if abs(weighted - unweighted) < TELLING_POINTS:
             return "Weighting gains nothing here."
         verb = "gains" if weighted > unweighted else "loses"

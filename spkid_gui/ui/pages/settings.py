@@ -34,7 +34,7 @@ _KEYS = {
 
 class SettingsPage(Page):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "Settings", "Changes apply at once, and are remembered")
+        super().__init__(context, "Settings", "Changes apply at once")
         self._configure = context.bridge.configure
         self.appearance = Segmented({"system": "System", "light": "Light", "dark": "Dark"})
         self.appearance.set_value(load_appearance(context.preferences))

@@ -41,6 +41,8 @@ SPAN_SECONDS = 20
 
 STARTING_RECIPE, STARTING_NOISE = "robust", AddedNoise("bursts", -7)
 """Where weighting matters, as `benchmarks/presenter.py` measures."""
+DEMO_RECIPE = "snr-gmm"
+"""The demo's two voices differ so much that `robust` tells them apart even without weighting."""
 
 
 class Side(Card):
@@ -98,7 +100,8 @@ class Presenter(Keyed):
         self._listen = ListenButton(context.bridge)
         self._lay_out()
         self._connect()
-        self._bridge.configure(recipe=STARTING_RECIPE, weighting=None, compare=True)
+        recipe = DEMO_RECIPE if self._bridge.in_demo else STARTING_RECIPE
+        self._bridge.configure(recipe=recipe, weighting=None, compare=True)
         self.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

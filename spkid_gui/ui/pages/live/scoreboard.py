@@ -19,7 +19,7 @@ from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import ElidedLabel
 from spkid_gui.ui.widgets.turn_timeline import TurnTimeline
 
-_NO_NOISE = "Without noise, nearly every frame of speech is clear anyway."
+_NO_NOISE = "Without noise, it has little to do."
 
 
 class Scoreboard(QWidget):
