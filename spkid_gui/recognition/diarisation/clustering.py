@@ -16,6 +16,7 @@ from spkid_gui.recognition.diarisation.segmentation import Windows
 
 Labels: TypeAlias = NDArray[np.intp]
 
+_FEWEST_WINDOWS = 7
 _FIRST_CLUSTERS = 12
 _WINDOWS_A_FIRST_CLUSTER = 2.5
 _SHARPNESS = 4.0  # turns a product, in deviations, into a log-likelihood
@@ -69,6 +70,8 @@ def cluster(
     """
     pairs = np.outer(windows.weights, windows.weights) * ~_same_sounds(products, windows)
     affinity = Affinity(products * pairs, pairs, windows.weights)
+    if len(windows) < _FEWEST_WINDOWS:  # too few to tell voices by their sound, so names must do it
+        return np.arange(len(windows)), np.eye(len(windows)), affinity
     # The recording's own voices are the cohort: what they all share, such as the room, is taken out.
     typical = affinity.products.sum(axis=1) / (pairs.sum(axis=1) + 1e-9)
     centred = (products - typical[:, None] - typical + affinity.products.sum() / (pairs.sum() + 1e-9)) * (

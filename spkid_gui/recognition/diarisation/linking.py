@@ -10,7 +10,8 @@ from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.diarisation.clustering import Affinity, Labels, merged
 
 _MOST_CLUSTERS = 48
-_MOST_EVIDENCE = 4.0  # in log-odds, that names give for or against a merge
+_MOST_EVIDENCE = 5.0  # in log-odds, that names give for or against a merge
+_OUTWEIGHED = -2.5  # however alike two clusters sound, two sure names keep them apart
 _SCRAP_SHARE, _SCRAP_WINDOWS = 0.2, 20  # a scrap has less than both: of an even share, and outright
 
 
@@ -57,6 +58,7 @@ class Voices:
         # How much likelier the two matches are from one person than from two. Two strangers say nothing.
         apart = 1 - np.outer(unnamed, unnamed)
         one = (named / prior[:-1]) @ named.T + 1 - apart
+        log_odds = np.maximum(log_odds, _OUTWEIGHED + (log_odds - _OUTWEIGHED) / 20)
         return log_odds - np.log(one + 1e-9).clip(-_MOST_EVIDENCE, _MOST_EVIDENCE)
 
     def merge_below(self, log_odds: float) -> None:
