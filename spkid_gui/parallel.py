@@ -51,15 +51,21 @@ def not_in_workers(progress: Progress) -> Progress:
 def _shared(
     work: Callable[[Item], Result], items: Iterator[Item], workers: int, size: int
 ) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor
+
     pool = _pool(work, workers)
-    pending: deque[Future[list[Result]]] = deque()
+    batches: deque[list[Item]] = deque()
+    futures: deque[Future[list[Result]]] = deque()
     try:
-        while batch := list(islice(items, size)):
-            pending.append(pool.submit(_run, batch))
-            if len(pending) > 2 * workers:
-                yield from pending.popleft().result()
-        for future in pending:
-            yield from future.result()
+        while (batch := list(islice(items, size))) or futures:
+            if batch:
+                batches.append(batch)
+                futures.append(pool.submit(_run, batch))
+            if len(futures) > 2 * workers or not batch:
+                yield from futures.popleft().result()
+                batches.popleft()
+    except BrokenExecutor:  # a worker was killed, most likely for want of memory: go on alone
+        yield from map(work, chain(*batches, items))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -48,3 +48,17 @@ for worker in in_parallel(lambda _: time.sleep(0.05) or os.getpid(), range(1000)
     assert (
         subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60).stdout == b"forked\n"
     )
+
+
+def test_the_work_goes_on_when_a_worker_is_killed():
+    program = """
+import os, time
+from spkid_gui.parallel import in_parallel
+def work(number, parent=os.getpid()):
+    time.sleep(0.03)
+    if number == 20 and os.getpid() != parent:
+        os.kill(os.getpid(), 9)
+    return number
+assert list(in_parallel(work, range(40))) == list(range(40))
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)

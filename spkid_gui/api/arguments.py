@@ -14,6 +14,7 @@ from spkid_gui.audio.files import AnyPath
 from spkid_gui.dsp.units import Array
 from spkid_gui.errors import SpkidError
 from spkid_gui.methods.snr_weighting import CustomWeighting, Weighting
+from spkid_gui.paths import expanded
 from spkid_gui.workspace.noises import NoiseKind
 
 Curve: TypeAlias = str | Callable[[Array], ArrayLike] | None
@@ -56,7 +57,3 @@ def path_of(recording: object) -> Path:
     if not isinstance(recording, str | os.PathLike):
         raise SpkidError("A recording is a path, or an array of samples together with `rate=`.")
     return expanded(recording)
-
-
-def expanded(path: AnyPath) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on a file called "~draft.wav")

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from spkid_gui.api.arguments import expanded
 from spkid_gui.audio.files import AnyPath
 from spkid_gui.charts.export import save_picture
 from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.inspection.inspector import Inspection, Inspector, Trial
 from spkid_gui.inspection.tracks import tracks_figure
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
+from spkid_gui.paths import expanded
 from spkid_gui.recognition.decision import Decision
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from spkid_gui.api.arguments import Curve, expanded, noise_of, one_thread, require_one_of, weighting_of
+from spkid_gui.api.arguments import Curve, noise_of, one_thread, require_one_of, weighting_of
 from spkid_gui.audio.files import AnyPath
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.overlay import overlay
 from spkid_gui.lab.report import Report
 from spkid_gui.lab.sets import named_source, speaker_set
 from spkid_gui.lab.trials import Options
+from spkid_gui.paths import expanded
 from spkid_gui.progress import Progress, part_of, silent
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace.noises import NOISE_LEVELS, NoiseLevel

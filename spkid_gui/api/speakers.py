@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from spkid_gui.api.arguments import (
     Curve,
-    expanded,
     noise_of,
     one_thread,
     path_of,
@@ -24,6 +23,7 @@ from spkid_gui.api.stream import Stream
 from spkid_gui.audio.conversion import array_blocks, joined
 from spkid_gui.audio.files import AnyPath, AudioFile
 from spkid_gui.corpus.recordings import open_multitrack, open_recording
+from spkid_gui.errors import SpkidError
 from spkid_gui.inspection.analysis import (
     LATEST_START,
     LONGEST_SECONDS,
@@ -34,6 +34,7 @@ from spkid_gui.inspection.analysis import (
     read_clip,
 )
 from spkid_gui.inspection.inspector import Trial
+from spkid_gui.paths import expanded
 from spkid_gui.progress import silent
 from spkid_gui.recipes.registry import DEFAULT_RECIPE
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
@@ -76,6 +77,8 @@ class Speakers:
         self, name: str, *recordings: AnyPath | ArrayLike, rate: int | None = None, track: int | None = None
     ) -> Enrolment:
         """Add files and folders to a speaker, new or not; or, with `rate`, arrays of samples."""
+        if not isinstance(name, str):
+            raise SpkidError(f"A name is text, and comes before the recordings. {name!r} is not text.")
         with one_thread():
             if rate is None:
                 enrolment = self._workspace.add_files(name, [*map(path_of, recordings)], track=track)

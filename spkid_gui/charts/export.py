@@ -28,10 +28,3 @@ def save_picture(grid: ChartGrid, path: Path) -> None:
 def write_file(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SpkidError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from error

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spkid_gui.audio.files import AudioFile
 from spkid_gui.charts.chart import Chart, ChartGrid
-from spkid_gui.charts.export import make_folder, save_picture, write_file
+from spkid_gui.charts.export import save_picture, write_file
 from spkid_gui.cli import figures, options
 from spkid_gui.cli.options import number_between
 from spkid_gui.cli.output import ProgressBar, warn
@@ -32,6 +32,7 @@ from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.registry import RECIPES
 from spkid_gui.recognition.decision import Decision
 from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.storage.files import make_folder
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.text import clean_label, clean_name
 from spkid_gui.workspace.noises import NOISE_LEVELS

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from spkid_gui.charts.export import make_folder, save_picture
+from spkid_gui.charts.export import save_picture
 from spkid_gui.cli import figures, options
 from spkid_gui.cli.output import ProgressBar, warn
 from spkid_gui.errors import SpkidError
@@ -13,6 +13,7 @@ from spkid_gui.lab.sets import named_source, speaker_set
 from spkid_gui.lab.trials import Options
 from spkid_gui.progress import part_of
 from spkid_gui.recipes.registry import RECIPES
+from spkid_gui.storage.files import make_folder
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace.noises import NOISE_LEVELS
 

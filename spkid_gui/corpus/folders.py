@@ -9,8 +9,22 @@ from spkid_gui.errors import SpkidError
 
 AUDIO_SUFFIXES = (
     *(".wav", ".wave", ".rf64", ".w64", ".aif", ".aiff", ".aifc", ".au", ".caf", ".sph", ".flac", ".wv"),
-    *(".mp3", ".ogg", ".oga", ".opus", ".m4a", ".m4b", ".aac", ".amr", ".wma"),
-    *(".mp4", ".mov", ".3gp", ".webm", ".mkv", ".mka", ".avi"),
+    *(".mp3", ".ogg", ".oga", ".opus", ".m4a", ".m4b", ".aac", ".ac3", ".amr", ".gsm", ".wma"),
+    *(
+        ".mp4",
+        ".mov",
+        ".3gp",
+        ".webm",
+        ".mkv",
+        ".mka",
+        ".avi",
+        ".flv",
+        ".mpg",
+        ".mts",
+        ".m2ts",
+        ".ts",
+        ".mxf",
+    ),
 )
 
 

@@ -136,17 +136,17 @@ def demo_set(progress: Progress = silent) -> Corpus:
 
 
 def library_set(library: Library, progress: Progress = silent) -> Corpus:
-    speakers = library.speakers()
+    speakers, problems = library.speakers(), list[str]()
     LAB_LIMITS.require(len(speakers), sum(speaker.seconds for speaker in speakers))
     recordings = {
         speaker.name: [
-            _Recording.whole(library.audio(take.id), take.label, take.id)
-            for take in library.takes(speaker.name)
+            _Recording.whole(audio, take.label, take.id)
+            for take, audio in library.readable(library.takes(speaker.name), problems.append)
         ]
         for speaker in tracked(speakers, progress, "Reading the takes")
     }
     advice = f"The Lab needs two enrolled speakers or more, each with at least {_TO_SPLIT}."
-    return _split(LIBRARY_TITLE, recordings, [], advice)
+    return _split(LIBRARY_TITLE, recordings, problems, advice)
 
 
 def folder_set(folder: Path, progress: Progress = silent, words: Sequence[str] | None = None) -> Corpus:

@@ -158,10 +158,10 @@ def _pieces(recognizer: Recognizer, library: Library, name: str) -> list[Voice]:
     """Voices made from short stretches of the speaker's first takes."""
     recipe, parts = recognizer.recipe, [recognizer.recipe.no_frames]
     length = recipe.framing.count(PIECE_SECONDS)
-    for take in library.takes(name):
+    for _, audio in library.readable(library.takes(name)):
         if (room := _PIECES_EACH * length - sum(map(len, parts))) <= 0:
             break
-        parts.append(recipe.analyse(library.audio(take.id)[: _PIECES_EACH * PIECE_SECONDS * RATE])[:room])
+        parts.append(recipe.analyse(audio[: _PIECES_EACH * PIECE_SECONDS * RATE])[:room])
     frames = Frames.join(parts)
     stretches = (frames[first : first + length] for first in range(0, len(frames) - length + 1, length))
     return [recipe.voice_of(stretch) for stretch in stretches if stretch.speech_seconds >= 1]

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from spkid_gui.charts.chart import Axis, Bars, Cells, Chart, Line
-from spkid_gui.charts.export import make_folder, write_file
+from spkid_gui.charts.export import write_file
 from spkid_gui.corpus.speakers import Excerpt
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.report import Findings, Headline, JudgedClip, Report, Table
 from spkid_gui.methods.snr_weighting import Shape, Weighting
+from spkid_gui.storage.files import make_folder
 
 FORMAT = 1
 _TIME = "%Y-%m-%d %H.%M.%S.%f"

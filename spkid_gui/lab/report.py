@@ -13,9 +13,11 @@ from typing import NamedTuple, TypeAlias
 from spkid_gui import __version__
 from spkid_gui.audio.files import AnyPath
 from spkid_gui.charts.chart import Chart, ChartGrid
-from spkid_gui.charts.export import make_folder, picture, save_picture, write_file
+from spkid_gui.charts.export import picture, save_picture, write_file
 from spkid_gui.corpus.speakers import Excerpt
 from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.paths import expanded
+from spkid_gui.storage.files import make_folder
 from spkid_gui.storage.text import csv_cell
 
 Cell: TypeAlias = str | int | float
@@ -82,14 +84,14 @@ class Report:
     def save(self, folder: AnyPath) -> Path:
         """Write `report.html`, whose path is returned, and `results.csv`."""
         contents = {"report.html": _html(self), "results.csv": _csv(self.findings.tables[0])}
-        make_folder(folder := Path(folder))
+        make_folder(folder := expanded(folder))
         for name, text in contents.items():
             write_file(folder / name, text.encode())
         return folder / "report.html"
 
     def save_figure(self, path: AnyPath) -> None:
         """The charts, as PDF, SVG or PNG."""
-        save_picture(self.figure, Path(path))
+        save_picture(self.figure, expanded(path))
 
     @property
     def results(self) -> list[dict[str, Cell]]:

@@ -43,7 +43,7 @@ def conditions_of(frames: Frames, weights: Array, enrolled_seconds: Array, place
 
 
 @dataclass(frozen=True, eq=False)
-class Cohort:
+class EnrolledCohort:
     """For each voice, the other enrolled voices. Each counts as far as it shares the clip's place alike."""
 
     given: Array  # (..., S, C - 2) from `conditions_of`
@@ -92,7 +92,7 @@ class Calibration:
         weights = self.coefficients[len(self.coefficients) - len(scores) + 1 :].astype(np.float32)
         return sum((weight * further for weight, further in zip(weights, scores[1:], strict=True)), scores[0])
 
-    def log_odds(self, scores: Array, cohort: Cohort) -> Array:
+    def log_odds(self, scores: Array, cohort: EnrolledCohort) -> Array:
         """Fused scores (..., S) to log p(clip | speaker) / p(clip | stranger)."""
         linear, (log_bend, share, usual, *_) = np.split(
             self.coefficients.astype(np.float32), [2 * len(CONDITIONS)]

@@ -11,7 +11,7 @@ from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.encoder import Scorer
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe, Voice
-from spkid_gui.recognition.calibration import Calibration, Cohort, conditions_of, probabilities
+from spkid_gui.recognition.calibration import Calibration, EnrolledCohort, conditions_of, probabilities
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Candidate, Decision, Verdict, confidence_needed
 from spkid_gui.recognition.quality import NOISY_SNR_DB
 
@@ -93,7 +93,7 @@ class Recognizer:
 
     def calibrated(self, scores: Array, conditions: Array) -> Array:
         """The log-odds for what `scores` and `conditions` gave."""
-        log_odds = self._calibration.log_odds(scores, Cohort(conditions))
+        log_odds = self._calibration.log_odds(scores, EnrolledCohort(conditions))
         return (
             np.where(scores < 0, np.minimum(log_odds, 0), log_odds)
             if self.recipe.scores_are_ratios

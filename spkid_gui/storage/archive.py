@@ -80,6 +80,8 @@ def export_speakers(
                 stored = rows.stored_speaker(rows.speaker_id(speaker.name))
             entry = _write_speaker(archive, f"speakers/{number}", stored, left_out)
             entries += [entry] if entry["takes"] else []
+        if not entries:
+            raise SpkidError(f"Nothing was exported, since no take can be read. {left_out[0]}")
         manifest = {"format": _FORMAT, "version": _VERSION, "speakers": entries}
         contents = json.dumps(manifest, ensure_ascii=False).encode()
         archive.writestr(_MANIFEST, contents, ZIP_DEFLATED)

@@ -34,7 +34,7 @@ def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise SpkidError(f"Cannot write in {path}: {error.strerror}. Choose another folder.") from error
+        raise SpkidError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from error
 
 
 def _nameless_file(folder: Path) -> IO[bytes]:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from sqlite3 import DatabaseError
@@ -69,8 +69,19 @@ class Library:
             except (DatabaseError, ValueError) as error:
                 raise LibraryDamaged(
                     f'The take "{label}" of {name} is damaged, and cannot be used. '
-                    f"Delete it on the Speakers page, or put back {self.database.path} from a backup."
+                    f"Add its recording again, delete it on the Speakers page, or put back "
+                    f"{self.database.path} from a backup."
                 ) from error
+
+    def readable(
+        self, takes: Iterable[Take], warn: Callable[[str], object] = lambda _: None
+    ) -> Iterator[tuple[Take, Audio]]:
+        """Each take with its audio, but for the damaged ones, of which `warn` is told."""
+        for take in takes:
+            try:
+                yield take, self.audio(take.id)
+            except LibraryDamaged as error:
+                warn(str(error))
 
     def add_takes(self, name: str, takes: Iterable[NewTake]) -> list[Take]:
         """Add takes to a speaker, new or not. Returns those that the speaker did not have already."""

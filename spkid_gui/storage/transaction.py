@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 
 from spkid_gui.errors import SpkidError
+from spkid_gui.storage import flac
 from spkid_gui.storage.records import Speaker, StoredSpeaker, StoredTake, Take
-from spkid_gui.storage.text import stored_name
+from spkid_gui.storage.text import clean_name, stored_name
 
 _TAKE_COLUMNS = ", ".join(Take._fields)
 _MERGE_COLUMNS = "id, target, source, name, takes, groups, picture"
@@ -18,7 +19,7 @@ class Transaction(Connection):
         return row[0] if row else None
 
     def speaker_id(self, name: str) -> int:
-        if (found := self.find_speaker(name)) is None:
+        if (found := self.find_speaker(name) or self.find_speaker(clean_name(name))) is None:
             raise SpkidError(f'Nobody is enrolled as "{name}". Check the spelling in the list of speakers.')
         return found
 
@@ -81,7 +82,7 @@ class Transaction(Connection):
         self.execute("DELETE FROM takes WHERE id = ?", (take,))
 
     def add_to_speaker(self, speaker: int, stored: StoredSpeaker) -> list[Take]:
-        """Give a speaker whatever in `stored` they do not have yet, and return the takes that were new."""
+        """Give a speaker whatever in `stored` they do not have yet, and return the new or mended takes."""
         if stored.picture:
             self.execute(
                 "INSERT OR IGNORE INTO pictures (speaker, image) VALUES (?, ?)", (speaker, stored.picture)
@@ -96,14 +97,30 @@ class Transaction(Connection):
                 (speaker, *take[:-1]),
             )
             if cursor.rowcount:
-                added.append(new := Take._make((cursor.lastrowid, *take[1:-2])))
-                query = "INSERT INTO recordings (take, flac) VALUES (?, zeroblob(?))"
-                self.execute(query, (new.id, len(take.flac)))
-                with self.blobopen("recordings", "flac", new.id) as blob:  # a parameter is copied twice
-                    blob.write(take.flac)
+                added.append(Take._make((cursor.lastrowid, *take[1:-2])))
+            elif damaged := self._damaged_twin(speaker, take):
+                added.append(damaged)
+            else:
+                continue
+            self.execute("DELETE FROM recordings WHERE take = ?", (added[-1].id,))
+            self.execute(
+                "INSERT INTO recordings (take, flac) VALUES (?, zeroblob(?))", (added[-1].id, len(take.flac))
+            )
+            with self.blobopen("recordings", "flac", added[-1].id) as blob:  # a parameter is copied twice
+                blob.write(take.flac)
         if added:
             self.mark_takes_changed(speaker)
         return added
+
+    def _damaged_twin(self, speaker: int, take: StoredTake) -> Take | None:
+        """The speaker's take of the same sound, if it can no longer be read."""
+        for twin in self.stored_takes("speaker = ? AND digest = ?", speaker, take.digest):
+            try:
+                if twin.flac != take.flac:
+                    flac.decode(twin.flac, twin.digest)
+            except ValueError:
+                return Take._make(twin[:-2])
+        return None
 
     def add_members(self, group: str, members: Iterable[int]) -> None:
         self.execute("INSERT OR IGNORE INTO groups VALUES (?)", (group,))

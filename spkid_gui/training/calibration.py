@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.optimize import minimize
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.calibration import Calibration, Cohort, enrolled_odds, probabilities
+from spkid_gui.recognition.calibration import Calibration, EnrolledCohort, enrolled_odds, probabilities
 from spkid_gui.training.trials import Trials
 
 _ROSTER_SIZES = 1, 3, 10, 40
@@ -22,7 +22,7 @@ def fit_calibration(trial_sets: Sequence[Trials], rng: Generator) -> Calibration
     for size, (scores, conditions) in _rosters(trial_sets, rng).items():
         prior = enrolled_odds(size) / (1 + enrolled_odds(size))
         for voices, answer, weight in (np.s_[:-1], 0, prior), (np.s_[1:], -1, 1 - prior):
-            cases.append((scores[..., voices].copy(), Cohort(conditions[:, voices]), answer, weight))
+            cases.append((scores[..., voices].copy(), EnrolledCohort(conditions[:, voices]), answer, weight))
     spread = float(np.concatenate([trials.scores[0].ravel() for trials in trial_sets]).std())
     start = Calibration.linear(1 / spread, -3, len(trial_sets[0].scores), log_bend=-3).coefficients
     clips = sum(scores.shape[1] for scores, *_ in cases) / 2

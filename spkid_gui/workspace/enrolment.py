@@ -15,6 +15,7 @@ from spkid_gui.storage.database import LibraryError
 from spkid_gui.storage.flac import MAX_SAMPLES
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake, Take
+from spkid_gui.storage.text import clean_label
 from spkid_gui.workspace.clips import blocks_of, summarise
 
 Source: TypeAlias = AudioFile | tuple[Audio, str]
@@ -34,6 +35,8 @@ class Enrolment:
     """Sentences on the recordings that could not be read."""
     multitrack: tuple[AudioFile, ...]
     """The files in which one of several sound tracks was chosen."""
+    repeated: tuple[Take, ...] = ()
+    """The takes that were given again."""
     guest: bool = False
 
 
@@ -47,12 +50,13 @@ def enrol(
     added: list[Take] = []
     failures: list[str] = []
     batch: list[NewTake] = []
-    usable, had = 0, len(store.take_ids(speaker))
+    offered: list[tuple[str, float]] = []
+    had = len(store.take_ids(speaker))
     try:
         for source in tracked(sources, progress, f"Reading the recordings of {speaker}"):
             if take := _take_from(source, notes, failures):
                 batch.append(take)
-                usable += 1
+                offered.append((clean_label(take.label), len(take.audio) / RATE))
             if sum(len(take.audio) for take in batch) > _BATCH_SAMPLES:
                 added, batch = added + store.add_takes(speaker, batch), []
         added += store.add_takes(speaker, batch)
@@ -61,15 +65,17 @@ def enrol(
     except BaseException as error:  # Ctrl-C can strike between a commit and its return, so count afresh
         error.add_note(_stored_so_far(speaker, len(store.take_ids(speaker)) - had))
         raise
-    if not usable:
+    if not offered:
         causes = abridged([*failures, *notes], _CAUSES_SHOWN) or ["There are no recordings there."]
         advice = [] if failures else ["Use a recording in which they speak."]
         raise SpkidError(" ".join([_stored_so_far(speaker, 0), *causes, *advice]))
-    if repeated := usable - len(added):
+    if repeated := len(offered) - len(added):
         subject = "One recording was" if repeated == 1 else f"{repeated} recordings were"
         notes.append(f'{subject} already among the takes of "{speaker}", and not added again.')
     multitrack = tuple(file for file in sources if isinstance(file, AudioFile) and file.track_note)
-    return Enrolment(speaker, tuple(added), tuple(notes), tuple(failures), multitrack)
+    earlier = store.takes(speaker) if repeated else []
+    again = tuple(take for take in earlier if (take.label, take.seconds) in offered and take not in added)
+    return Enrolment(speaker, tuple(added), tuple(notes), tuple(failures), multitrack, again)
 
 
 def _take_from(source: Source, notes: list[str], failures: list[str]) -> NewTake | None:

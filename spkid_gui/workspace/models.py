@@ -1,5 +1,6 @@
 """The speakers' models for one recipe: from memory, from the library's cache, or made from the takes."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ from spkid_gui.errors import SpkidError
 from spkid_gui.parallel import in_parallel, not_in_workers
 from spkid_gui.progress import Progress, tracked
 from spkid_gui.recipes.recipe import Recipe, Voice
-from spkid_gui.storage.database import LibraryDamaged, LibraryError
+from spkid_gui.storage.database import LibraryError
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
 
@@ -48,8 +49,8 @@ class SpeakerModels:
         cached = self._library.models.load(self._recipe.key, names)
         missing = []
         for speaker in speakers:
-            if speaker.name in cached:
-                self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(cached[speaker.name])
+            if (stored := memoryview(cached.get(speaker.name, b"")))[:4] == _checksum(stored[4:]):
+                self._enrolled[speaker.id, speaker.stamp] = Voice.from_bytes(stored[4:])
             else:
                 missing.append(speaker)
         self._learn(missing, progress)
@@ -81,19 +82,14 @@ class SpeakerModels:
                 )
                 continue
             with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
-                self._library.models.save(self._recipe.key, {speaker: model})
+                self._library.models.save(self._recipe.key, {speaker: _checksum(model) + model})
 
     def _material(self, speaker: Speaker, progress: Progress) -> list[Audio]:
         """The takes, with the longest cut down to excerpts if together they are too long."""
         takes = self._library.takes(speaker.name)
         limit = fair_share([take.seconds for take in takes], MODEL_SECONDS)
         material = []
-        for take in tracked(takes, progress, "Reading the takes"):
-            try:
-                audio = self._library.audio(take.id)
-            except LibraryDamaged as error:
-                self._warn(str(error))
-                continue
+        for take, audio in self._library.readable(tracked(takes, progress, "Reading the takes"), self._warn):
             material += [audio] if take.seconds <= limit else self._excerpts(audio, limit)
         return material
 
@@ -113,6 +109,11 @@ class SpeakerModels:
             if most > length / RATE / 3:
                 break
         return best
+
+
+def _checksum(model: bytes | memoryview) -> bytes:
+    """A model that was damaged on disk is made again, as it would spoil the cohort of all the others."""
+    return zlib.crc32(model).to_bytes(4, "little")
 
 
 def fair_share(lengths: Sequence[float], total: float) -> float:

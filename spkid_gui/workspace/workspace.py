@@ -2,8 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +17,6 @@ from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recipes.registry import DEFAULT_RECIPE, load_recipe
 from spkid_gui.recognition.consistency import TakeWarning, check_takes
 from spkid_gui.recognition.recognizer import Recognizer
-from spkid_gui.storage.database import LibraryDamaged
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import Speaker
 from spkid_gui.storage.text import clean_name, numbered_name
@@ -142,16 +140,25 @@ class Workspace:
     def take_warnings(self, enrolment: Enrolment, progress: Progress = silent) -> list[TakeWarning]:
         """What is doubtful in the takes just added: another's voice, two voices, or a second name."""
         recognizer, store = self.recognizer(progress), self._store(enrolment.guest)
-        held = store.take_ids(enrolment.speaker)
+        held = store.takes(enrolment.speaker)
         places = {take.id: place for place, take in enumerate(enrolment.added)}
-        earlier, due = [one for one in held if one not in places], [one for one in held if one in places]
+        offered = {
+            *places,
+            *(take.id for take in enrolment.repeated),
+        }  # a stopped enrolment never checked those
+        earlier, due = ([one for one in held if (one.id in offered) == wanted] for wanted in (False, True))
         doubts = []
         for start in tracked(range(0, len(due), _CHECKED_AT_ONCE), progress, "Checking the takes"):
-            batch = due[start : start + _CHECKED_AT_ONCE]
-            added = [(store.audio(one), enrolment.added[places[one]].label) for one in batch]
-            for doubt in check_takes(recognizer, enrolment.speaker, added, _readable(store, earlier)):
-                doubts.append(doubt if doubt.take is None else replace(doubt, take=places[batch[doubt.take]]))
-            earlier += batch
+            batch = list(store.readable(due[start : start + _CHECKED_AT_ONCE]))
+            added, known = (
+                [(audio, take.label) for take, audio in batch],
+                (audio for _, audio in store.readable(earlier)),
+            )
+            for doubt in check_takes(recognizer, enrolment.speaker, added, known):
+                doubts.append(
+                    doubt if doubt.take is None else replace(doubt, take=places.get(batch[doubt.take][0].id))
+                )
+            earlier += [take for take, _ in batch]
         return doubts
 
     def _spelt(self, name: str) -> str:
@@ -164,9 +171,3 @@ class Workspace:
 
 def _names_in(store: Library) -> tuple[str, ...]:
     return tuple(speaker.name for speaker in store.speakers())
-
-
-def _readable(store: Library, take_ids: Iterable[int]) -> Iterator[Audio]:
-    for take_id in take_ids:
-        with suppress(LibraryDamaged):
-            yield store.audio(take_id)

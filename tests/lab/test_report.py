@@ -9,13 +9,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from spkid_gui.charts.export import make_folder
 from spkid_gui.corpus.speakers import demo_set
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.catalogue import EXPERIMENTS
 from spkid_gui.lab.history import forget_run, keep_run, kept_runs
 from spkid_gui.lab.overlay import overlay
 from spkid_gui.lab.sets import read_excerpt
+from spkid_gui.storage.files import make_folder
 
 NOON = datetime(2020, 1, 1, 12)
 NAMES = "<b>x</b> $a_{$ 홍", "=1+1"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spkid_gui.recognition.calibration import CONDITIONS, Cohort, enrolled_odds, probabilities
+from spkid_gui.recognition.calibration import CONDITIONS, EnrolledCohort, enrolled_odds, probabilities
 from spkid_gui.recognition.decision import Verdict, confidence_needed, describe_caution
 from spkid_gui.training.calibration import fit_calibration
 from spkid_gui.training.trials import Trials
@@ -33,7 +33,9 @@ def test_it_recovers_the_log_odds_of_scores_whose_law_is_known():
     grid, alone = np.array([[1.0], [2], [3]]), conditions(3, 1)
     for is_noisy, gap in (0, 3), (1, 1.5):
         alone[..., NOISE] = is_noisy
-        assert calibration.log_odds(grid, Cohort(alone)) == pytest.approx(gap * grid - gap**2 / 2, abs=0.5)
+        assert calibration.log_odds(grid, EnrolledCohort(alone)) == pytest.approx(
+            gap * grid - gap**2 / 2, abs=0.5
+        )
 
 
 def test_it_learns_to_discount_what_raises_everybodys_score():
@@ -43,14 +45,16 @@ def test_it_learns_to_discount_what_raises_everybodys_score():
     scores[np.arange(1500), truth] += 4
     calibration = fit_calibration([Trials(scores[None, :, None], conditions(1500, 1, 11), truth)], rng)
     all_high, one_high = np.full(10, 6.0), np.r_[5.0, np.ones(9)]
-    chances = probabilities(calibration.log_odds(np.array([all_high, one_high]), Cohort(conditions(2, 10))))
+    chances = probabilities(
+        calibration.log_odds(np.array([all_high, one_high]), EnrolledCohort(conditions(2, 10)))
+    )
     assert chances[0, -1] > 0.9 and chances[1, 0] > 0.9
 
 
 def test_voices_from_another_place_are_no_cohort():
     given = conditions(5)
     given[:2, SHARED] = 3
-    assert Cohort(given).sizes == pytest.approx([1, 1, 2, 2, 2], abs=0.01)
+    assert EnrolledCohort(given).sizes == pytest.approx([1, 1, 2, 2, 2], abs=0.01)
 
 
 def test_a_closed_set_names_even_a_stranger():

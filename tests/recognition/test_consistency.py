@@ -45,6 +45,12 @@ def test_a_second_voice_is_found_after_the_first_minute():
     assert doubts(ADA, [late]) == [(Doubt.TWO_VOICES, 0, None)]
 
 
+def test_two_short_voices_are_two():
+    assert doubts("Ada", [np.concatenate([takes(ADA)[0][: 4 * RATE], takes(BO)[0][: 4 * RATE]])]) == [
+        (Doubt.TWO_VOICES, 0, None)
+    ]
+
+
 def test_a_new_name_for_an_enrolled_voice():
     assert doubts("Robert", clips(BO)) == [(Doubt.ALREADY_ENROLLED, None, BO)]
     assert not doubts("Robert", clips(BO)[:4], clips(BO)[4:]), "it is said once, when the speaker is new"

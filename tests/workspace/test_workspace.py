@@ -179,6 +179,30 @@ def test_a_damaged_take_costs_only_that_take(workspace, demo):
         assert workspace.take_warnings(enrolment) == []
 
 
+def test_a_damaged_take_is_mended_by_its_recording_and_is_no_export(workspace, demo, tmp_path):
+    for take_id in workspace.library.take_ids(demo.bo):
+        damage(workspace.library, take_id)
+    with pytest.raises(SpkidError, match="no take can be read"):
+        edits.export_speakers(workspace, tmp_path / "bo.spkid", [demo.bo], silent)
+    assert not (tmp_path / "bo.spkid").exists()
+    assert len(workspace.add_files(demo.bo, demo.takes(demo.bo)).added) == 3
+    assert len(list(workspace.library.readable(workspace.library.takes(demo.bo)))) == 3
+
+
+def test_a_damaged_model_is_made_again(workspace, demo):
+    library, recipe, before = workspace.library, workspace.recipe, workspace.recognizer().voices[demo.bo]
+    stored = bytes(library.models.load(recipe.key, [demo.bo])[demo.bo])
+    library.models.save(recipe.key, {library.speaker(demo.bo): stored[:-8] + b"\xff" * 8})
+    again = Workspace(library).recognizer().voices[demo.bo]
+    assert again.to_bytes() == before.to_bytes()
+
+
+def test_a_take_that_is_given_again_is_checked_again(workspace, demo):
+    workspace.add_files("Cy", [demo.conversation])
+    warnings = workspace.take_warnings(workspace.add_files("Cy", [demo.conversation]))
+    assert ["two voices" in warning.message for warning in warnings] == [True]
+
+
 @pytest.mark.parametrize("trouble", [LibraryError("The disk is full."), KeyboardInterrupt(), Cancelled()])
 def test_an_enrolment_that_is_stopped_says_how_much_was_stored(workspace, demo, monkeypatch, trouble):
     add_takes = workspace.library.add_takes

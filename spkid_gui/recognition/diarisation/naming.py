@@ -8,7 +8,7 @@ from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Stranger, Talker
 
 _RIVAL_SHARE, _SECOND_VOICE = 0.5, 1.0  # what a voice loses in log-odds when another fits the speaker better
-_TOLD_APART_SECONDS = 4.0  # before a stranger gets a number
+_TOLD_APART_SECONDS, _LEAST_SECONDS = 4.0, 1.5  # before a stranger gets a number
 
 
 def talkers(
@@ -21,12 +21,14 @@ def talkers(
     found: list[tuple[Talker, float]] = []
     behind = log_odds.max(axis=0) - log_odds
     lowered = log_odds - (behind > 0) * (np.float32(50) if counted else _RIVAL_SHARE * behind + _SECOND_VOICE)
-    numbered = 0
+    numbered, enough = 0, _TOLD_APART_SECONDS
+    if len(seconds) > 1:  # in a short recording, a little is a large share
+        enough = np.clip(seconds.sum() / 5, _LEAST_SECONDS, enough)
     for row, spoken in zip(lowered, seconds, strict=True):
         chances = recognizer.probabilities(row)[:-1] if len(row) else np.zeros(1)
         if chances.max() >= (1e-9 if recognizer.closed_set else confidence_needed(caution)):
             found.append((recognizer.speakers[chances.argmax()], float(chances.max())))
-        elif counted or spoken >= _TOLD_APART_SECONDS:
+        elif counted or spoken >= enough:
             found.append((Stranger(numbered := numbered + 1), 1.0))
         else:
             found.append((Stranger(), 0.5))

@@ -9,17 +9,14 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
+from spkid_gui.corpus.folders import AUDIO_SUFFIXES
 from spkid_gui.storage.text import file_name
 from spkid_gui.ui.page import Context
 from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import Glyph, Label
 
-_COMMON_SUFFIXES = (
-    "*.wav *.flac *.aif *.aiff *.caf *.mp3 *.ogg *.opus *.m4a *.aac *.ac3 *.amr *.gsm *.wma "
-    "*.mp4 *.mov *.3gp *.webm *.mkv *.avi *.flv *.mpg *.mts *.m2ts *.ts *.mxf"
-)
-AUDIO_FILTER = f"Recordings ({_COMMON_SUFFIXES});;All files (*)"
+AUDIO_FILTER = f"Recordings (*{' *'.join(AUDIO_SUFFIXES)});;All files (*)"
 
 
 def pick_file(parent: QWidget, title: str, name_filter: str = AUDIO_FILTER) -> Path | None:
