@@ -25,7 +25,7 @@ CONDITIONS = (
 )
 _SHARED = CONDITIONS.index("shared place")
 
-_PRIOR_GROWTH = 0.4
+_EVEN_SPEAKERS, _PRIOR_GROWTH = 9, 0.6
 _SHARED_PRODUCT = 30  # of two place vectors, from which the place counts as shared
 _SHARING_LEVELS = np.arange(5, dtype=np.float32)
 
@@ -105,11 +105,15 @@ class Calibration:
 
 
 def enrolled_odds(speakers: int) -> float:
-    """The odds, before anything is heard, that a voice is enrolled: evens for one speaker, 4 to 1 for 32."""
-    return max(speakers, 1) ** _PRIOR_GROWTH
+    """The prior odds that a voice is enrolled: about 1 to 4 for one speaker, and evens for nine."""
+    return (max(speakers, 1) / _EVEN_SPEAKERS) ** _PRIOR_GROWTH
 
 
-def probabilities(log_odds: Array, closed_set: bool = False) -> Array:
-    """From log-odds (..., S), the probability (..., S + 1) of each speaker and, last, of a stranger."""
-    stranger = -1e4 if closed_set else np.log(log_odds.shape[-1] / enrolled_odds(log_odds.shape[-1]))
+def probabilities(log_odds: Array, prior_odds: float | None = None) -> Array:
+    """From log-odds (..., S), the probability (..., S + 1) of each speaker and, last, of a stranger.
+
+    `prior_odds` stand in for `enrolled_odds`. If they are infinite, nobody is a stranger.
+    """
+    speakers = log_odds.shape[-1]
+    stranger = np.log(speakers) - min(np.log(prior_odds or enrolled_odds(speakers)), 1e4)
     return softmax(np.concatenate([log_odds, np.full_like(log_odds[..., :1], stranger)], axis=-1))[0]

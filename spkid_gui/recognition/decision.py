@@ -8,7 +8,7 @@ DEFAULT_CAUTION = 0.5
 
 CLOSED_SET_NOTE = "Strangers are not being ruled out: every voice gets the name of the best candidate."
 
-_EAGER_ODDS, _CAUTIOUS_ODDS = 0.5, 99.0
+_EAGER_ODDS, _CAUTIOUS_ODDS = 0.25, 64.0
 
 
 class Verdict(StrEnum):

@@ -102,7 +102,7 @@ class Recognizer:
 
     def probabilities(self, log_odds: Array) -> Array:
         """(S + 1,) of each speaker and, last, of a stranger."""
-        return probabilities(log_odds, self.closed_set)
+        return probabilities(log_odds, np.inf if self.closed_set else None)
 
     def decide(
         self, frames: Frames, weighting: Weighting | None = None, caution: float = DEFAULT_CAUTION

@@ -8,20 +8,21 @@ from numpy.random import Generator
 from scipy.optimize import minimize
 
 from spkid_gui.dsp.units import Array
-from spkid_gui.recognition.calibration import Calibration, EnrolledCohort, enrolled_odds, probabilities
+from spkid_gui.recognition.calibration import Calibration, EnrolledCohort, probabilities
 from spkid_gui.training.trials import Trials
 
 _ROSTER_SIZES = 1, 3, 10, 40
 _MOST_CLIPS = 6000  # for each size of roster
 _PENALTY = 2e-4
+_PRIOR_GROWTH = 0.4  # any prior gives the same ratios, and this one weighs both kinds of trial well
 
 
 def fit_calibration(trial_sets: Sequence[Trials], rng: Generator) -> Calibration:
     """The calibration that best predicts who spoke, on rosters of many sizes, with and without them."""
     cases = []
     for size, (scores, conditions) in _rosters(trial_sets, rng).items():
-        prior = enrolled_odds(size) / (1 + enrolled_odds(size))
-        for voices, answer, weight in (np.s_[:-1], 0, prior), (np.s_[1:], -1, 1 - prior):
+        odds = size**_PRIOR_GROWTH
+        for voices, answer, weight in (np.s_[:-1], 0, odds / (1 + odds)), (np.s_[1:], -1, 1 / (1 + odds)):
             cases.append((scores[..., voices].copy(), EnrolledCohort(conditions[:, voices]), answer, weight))
     spread = float(np.concatenate([trials.scores[0].ravel() for trials in trial_sets]).std())
     start = Calibration.linear(1 / spread, -3, len(trial_sets[0].scores), log_bend=-3).coefficients
@@ -30,7 +31,8 @@ def fit_calibration(trial_sets: Sequence[Trials], rng: Generator) -> Calibration
     def surprise(flat: Array) -> float:
         calibration, total = Calibration(flat), _PENALTY * np.sum((flat - start) ** 2)
         for scores, cohort, answer, weight in cases:
-            chances = probabilities(calibration.log_odds(calibration.fused(scores), cohort))[:, answer]
+            log_odds = calibration.log_odds(calibration.fused(scores), cohort)
+            chances = probabilities(log_odds, scores.shape[-1] ** _PRIOR_GROWTH)[:, answer]
             total -= weight * np.log(chances + 1e-9).sum(dtype=np.float64) / clips
         return float(total)
 

@@ -64,7 +64,7 @@ class NetworkEncoder(Encoder[Array]):
     """A model is a unit vector, then the mean and the deviation of its nearest cosines with the cohort."""
 
     learns_from_copies = False
-    window_weight = 1 / 3
+    window_weight = 0.6
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend

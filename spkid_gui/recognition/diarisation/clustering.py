@@ -24,7 +24,7 @@ _PASSES = 3
 _REPEATED = 0.15  # of the way from half the same sounds to all of them
 
 # A logistic regression, fitted to the merges in real meetings and staged conversations.
-_UNLIKENESS_SLOPE, _SMALLNESS_SLOPE, _PLACE_SLOPE, _INTERCEPT = 12.7, -4.3, 0.1, -5.0
+_UNLIKENESS_SLOPE, _SMALLNESS_SLOPE, _PLACE_SLOPE, _INTERCEPT = 15.0, -4.5, 0.11, -4.9
 _FAINT_PRODUCT = 0.02
 
 

@@ -76,13 +76,12 @@ def windows_in(frames: Frames) -> Windows:
     length, hop, pause = (
         seconds / frames.hop_seconds for seconds in (_WINDOW_SECONDS, _HOP_SECONDS, _PAUSE_SECONDS)
     )
-    spoken, spans = np.flatnonzero(frames.speech), list[tuple[int, int]]()
-    for run in np.split(spoken, 1 + np.flatnonzero(np.diff(spoken) > pause)):
-        if frames.speech[run].sum() * frames.hop_seconds >= _FAINTEST_RUN_SECONDS:
-            start, end = int(run[0]), int(run[-1]) + 1
-            count = max(1, round((end - start - length) / hop) + 1)
-            edges = np.linspace(start, end, count + 2).round().astype(int).tolist()
-            spans += zip(edges, edges[2:], strict=False)
+    spans: list[tuple[int, int]] = []
+    for run in _runs(frames, pause):
+        start, end = int(run[0]), int(run[-1]) + 1
+        count = max(1, round((end - start - length) / hop) + 1)
+        edges = np.linspace(start, end, count + 2).round().astype(int).tolist()
+        spans += zip(edges, edges[2:], strict=False)
     own_rows = np.array(spans, np.intp).reshape(-1, 2)
     starts, ends = own_rows.T.copy()
     for index in np.flatnonzero(starts[1:] < ends[:-1]):
