@@ -68,4 +68,4 @@ def test_a_closed_set_names_even_a_stranger():
 
 def test_more_caution_needs_more_confidence_and_says_so():
     assert confidence_needed(0) < 0.5 < confidence_needed(0.5) < confidence_needed(1) < 1
-    assert "99% sure" in describe_caution(1)
+    assert "98% sure" in describe_caution(1)

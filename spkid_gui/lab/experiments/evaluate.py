@@ -89,9 +89,9 @@ def run(setup: Setup, progress: Progress) -> Findings:
 
 
 def _calibration(log_odds: Array, targets: NDArray[np.bool_]) -> tuple[Array, Array, Array]:
-    """Half of the answers are about strangers, which is what the confidence assumes."""
-    enrolled = probabilities(log_odds)[:, :-1]
-    left_out = probabilities(log_odds[~targets].reshape(len(log_odds), -1))[:, :-1]
+    """Half of the answers are about strangers, so the confidence is reckoned from even odds."""
+    enrolled = probabilities(log_odds, 1)[:, :-1]
+    left_out = probabilities(log_odds[~targets].reshape(len(log_odds), -1), 1)[:, :-1]
     right = enrolled.argmax(axis=1) == targets.argmax(axis=1)
     return reliability(np.r_[enrolled.max(axis=1), left_out.max(axis=1)], np.r_[right, np.zeros_like(right)])
 
