@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from benchmarks.staging import recordings, stage_from_arguments
+from benchmarks.staging import PLACES, recordings, stage_from_arguments
 from spkid_gui.dsp.degradations import coloured, looped, noise_at_snr
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.consistency import Doubt, check_takes
@@ -67,6 +67,13 @@ def main():
         false_alarms.setdefault(case, []).append(bool(doubts(*enrolment)))
         if case == "new_speaker":
             costs.append(time.process_time() - start)
+    for place in PLACES[1:]:
+        for size in 1, 5:
+            for name in stage.speakers:
+                others = rng.choice([other for other in stage.speakers if other != name], size, replace=False)
+                takes = [(stage.heard(take, place, name), "") for take in stage.clips("enroll", name)]
+                found = check_takes(stage.recognizer(others.tolist(), place), name, takes)
+                false_alarms.setdefault(f"new_speaker_in_{place}_with_{size}", []).append(bool(found))
     for case, doubt, *enrolment in faulty_cases(stage, rng):
         caught.setdefault(case, []).append(doubt in doubts(*enrolment))
     counts = {

@@ -25,7 +25,7 @@ CONDITIONS = (
 )
 _SHARED = CONDITIONS.index("shared place")
 
-_EVEN_SPEAKERS, _PRIOR_GROWTH = 9, 0.6
+_EVEN_SPEAKERS, _PRIOR_GROWTH = 10, 0.6
 _SHARED_PRODUCT = 30  # of two place vectors, from which the place counts as shared
 _SHARING_LEVELS = np.arange(5, dtype=np.float32)
 
@@ -105,7 +105,7 @@ class Calibration:
 
 
 def enrolled_odds(speakers: int) -> float:
-    """The prior odds that a voice is enrolled: about 1 to 4 for one speaker, and evens for nine."""
+    """The prior odds that a voice is enrolled: 1 to 4 for one speaker, and evens for ten."""
     return (max(speakers, 1) / _EVEN_SPEAKERS) ** _PRIOR_GROWTH
 
 

@@ -22,11 +22,11 @@ _BLOCK_SECONDS = 12
 _REFERENCE_SECONDS = 20.0  # of speech, to compare a take with
 _FEWEST_SECONDS = 2.0  # of speech, on each side of a comparison
 
-_OTHER_VOICE_LOG_ODDS = -3.0
+_OTHER_VOICE_LOG_ODDS = -2.0
 _RIVAL_HANDICAP = (
     8.0  # in log-odds: a full model beats one without augmentation, and the best of many gains by luck
 )
-_SECOND_VOICE_SHARE = 0.1
+_SECOND_VOICE_SHARE, _TWO_VOICES_LOG_ODDS = 0.1, 0.7  # lower than for a clip: a take is mostly of one day
 _ENROLLED_CONFIDENCE = 0.995
 
 
@@ -138,7 +138,10 @@ def _has_two_voices(recipe: Recipe, take: Audio) -> tuple[bool, Frames]:
         return frames
 
     heard = voices_heard(
-        Recognizer(recipe, {}), chunks(map(noted, _frames(recipe, take))), _SECOND_VOICE_SHARE
+        Recognizer(recipe, {}),
+        chunks(map(noted, _frames(recipe, take))),
+        _SECOND_VOICE_SHARE,
+        _TWO_VOICES_LOG_ODDS,
     )
     return bool(heard), Frames.join(spoken)
 

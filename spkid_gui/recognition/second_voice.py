@@ -19,14 +19,14 @@ _NAMES_SHOWN = 4
 
 
 def voices_heard(
-    recognizer: Recognizer, chunks: Iterable[Frames], share: float = SHARE
+    recognizer: Recognizer, chunks: Iterable[Frames], share: float = SHARE, reluctance: float = _RELUCTANCE
 ) -> tuple[Talker, ...]:
     """Who speaks, the most talkative first, if others than the first hold `share` of it. Else nobody."""
     diariser = Diariser(recognizer)
     for frames in chunks:
         if frames.speech_seconds >= _SHORTEST_SECONDS:
             diariser.add(frames)
-    times = talk_times(diariser.turns(reluctance=_RELUCTANCE))
+    times = talk_times(diariser.turns(reluctance=reluctance))
     heard = sorted((one for one in times if times[one] >= _SECOND_VOICE_SECONDS), key=lambda one: -times[one])
     return (
         tuple(heard) if sum(times[one] for one in heard[1:]) >= max(share * sum(times.values()), 1e-9) else ()

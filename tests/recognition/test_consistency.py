@@ -1,7 +1,10 @@
 import numpy as np
 
+from spkid_gui.dsp.augmentation import Place, in_a_room
+from spkid_gui.dsp.degradations import pink_noise
 from spkid_gui.dsp.units import RATE
 from spkid_gui.recognition.consistency import Doubt, check_takes
+from spkid_gui.recognition.recognizer import Recognizer
 from tests.talking import ADA, BO, CY, clips, demo_recognizer, silence, takes
 
 
@@ -54,6 +57,19 @@ def test_two_short_voices_are_two():
 def test_a_new_name_for_an_enrolled_voice():
     assert doubts("Robert", clips(BO)) == [(Doubt.ALREADY_ENROLLED, None, BO)]
     assert not doubts("Robert", clips(BO)[:4], clips(BO)[4:]), "it is said once, when the speaker is new"
+
+
+def test_two_people_in_one_room_are_not_taken_for_one():
+    rng, recipe = np.random.default_rng(0), demo_recognizer().recipe
+    room = Place([in_a_room(np.eye(1, RATE // 2)[0], rng)], pink_noise(RATE, rng), 15, 1, None)
+    for enrolled in ADA, BO:
+        recognizer = Recognizer(
+            recipe, {enrolled: recipe.enrol([room(take, rng) for take in takes(enrolled)])}
+        )
+        newcomer = room(np.concatenate(clips(CY)), rng)
+        assert not check_takes(recognizer, "Cy", [(newcomer, "take")])
+        assert recognizer.decide(recipe.analyse(newcomer)).speaker is None
+        assert recognizer.decide(recipe.analyse(room(clips(enrolled)[0], rng))).speaker == enrolled
 
 
 def test_takes_too_short_to_judge_pass():
