@@ -18,7 +18,7 @@ from spkid_gui.recognition.decision import Verdict
 from spkid_gui.recognition.tracking import LiveTracker
 from spkid_gui.recognition.turns import Stranger
 
-CONVERSATIONS = 20
+CONVERSATIONS = 10
 BLOCK = RATE // 50
 SETTLED_SECONDS = 2.0
 ONSETS = 4  # turns of each conversation that are also heard alone

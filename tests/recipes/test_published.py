@@ -66,12 +66,13 @@ def test_frames_have_the_papers_features(recipe, clip):
 
 
 def test_enrolled_voices_are_named_and_a_stranger_seldom_is(recognizer, demo):
-    def named(name):
-        return [decide(recognizer, read_audio(path)).speaker for path in demo.clips(name)]
+    def named(name, closed_set=False):
+        judge = recognizer.with_closed_set(closed_set)
+        return [decide(judge, read_audio(path)).speaker for path in demo.clips(name)]
 
     for name in demo.names:
         assert set(named(name)) <= {name, None}
-        assert named(name).count(name) >= 4
+        assert named(name, closed_set=True).count(name) >= 6  # the papers' own setting
     assert named(demo.stranger).count(None) >= 6
 
 

@@ -47,7 +47,7 @@ class Affinity:
         means, own = self.products / (self.pairs + 1e-9), np.diag(self.pairs)
         # A cluster with hardly a pair of its own is taken to be as tight as the others.
         within = (np.diag(self.products) + 0.3 * np.trace(self.products) / (own.sum() + 1e-9)) / (own + 0.3)
-        gaps = np.maximum((within[:, None] + within) / 2 - means, 0)
+        gaps = np.maximum((within[:, None] + within) / 2 - means, 0) * np.minimum(self.pairs, 1)
         unlikeness = gaps / (gaps + np.maximum(means, 0) + _FAINT_PRODUCT)
         smallness = np.minimum(1 / self.sizes[:, None] + 1 / self.sizes, 2)
         log_odds = _UNLIKENESS_SLOPE * unlikeness + _SMALLNESS_SLOPE * smallness - means

@@ -110,6 +110,7 @@ class Switch(QCheckBox):
 
     def __init__(self, text: str, on: bool = False) -> None:
         super().__init__(text)
+        self.setAccessibleName(text)
         self.setChecked(on)
         self.setFont(font("strong"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -17,6 +17,7 @@ from spkid_gui.storage.library import Library
 from tests import toy_recipe
 from tests.ui.driving import (
     PATIENCE,
+    button,
     choose,
     choose_from_menu,
     click,
@@ -290,6 +291,7 @@ def test_long_audio_is_turned_a_part_at_a_time(qtbot, window, demo):
     window.context.inspect(np.resize(read_audio(demo.conversation), 125 * RATE), "<b>Meeting</b>")
     page = window.show_page("inspector")
     wait_for_words(qtbot, page, "<b>Meeting</b>  ·  0:00 to 2:00")
+    qtbot.waitUntil(lambda: button(page, "Later part").isEnabled(), timeout=PATIENCE)
     click(page, "Later part")
     wait_for_words(qtbot, page, "2:00 to 2:05")
     assert page.tracks.axis.view == (120, 125)
