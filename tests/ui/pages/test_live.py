@@ -319,3 +319,11 @@ def test_history_does_not_grow_past_its_limit():
     for minute in range(5):
         history = history.extended(plot_data(60 * minute, 0.02, np.zeros(3000)))
     assert (history.start, history.end) == pytest.approx((300 - KEPT_SECONDS, 300))
+
+
+def test_both_sides_go_on_deciding_when_presenting_begins_midway(qtbot, live, demo):
+    drop_files(live, demo.conversation)
+    wait_for_name(qtbot, live, demo.ada)
+    click(live, "Present")
+    for side in live.presenter.weighted, live.presenter.unweighted:
+        wait_for_name(qtbot, side, demo.bo)
