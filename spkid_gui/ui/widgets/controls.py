@@ -112,7 +112,6 @@ class Switch(QCheckBox):
         super().__init__(text)
         self.setAccessibleName(text)
         self.setChecked(on)
-        self.setAccessibleName(text)
         self.setFont(font("strong"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
