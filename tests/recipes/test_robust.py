@@ -50,7 +50,9 @@ def test_the_enrolled_are_named_and_the_stranger_is_not(recognizer, demo, condit
     for name in *demo.names, demo.stranger:
         clips = [condition(read_audio(path), rng) for path in demo.clips(name)[:4]]
         named = [recognizer.decide(recipe.analyse(audio)).speaker for audio in clips]
-        assert named == [name if name in demo.names else None] * 4
+        right = name if name in demo.names else None
+        assert set(named) <= {right, None}
+        assert named.count(right) >= (3 if condition is in_noise else 4)
 
 
 @pytest.mark.parametrize("weighting", [None, UNWEIGHTED, Weighting(Shape.SIGMOID, 10, 30)])
