@@ -13,6 +13,7 @@ from hypothesis import settings
 
 from spkid_gui.audio.devices import list_devices
 from spkid_gui.paths import resource_path
+from tests.hub import stand_in_hub
 from tests.libraries import enrolled_library
 from tests.virtual_microphone import VirtualMicrophone, sound_server
 
@@ -93,6 +94,13 @@ def _pointed_at(address):
         list_devices("input", rescan=True)
         yield
     list_devices("input", rescan=True)
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A stand-in for the Hugging Face hub, with a small graph in the place of CAM++, and a neural recipe."""
+    with stand_in_hub(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ from spkid_gui.inspection.analysis import (
 from spkid_gui.inspection.inspector import Trial
 from spkid_gui.paths import expanded
 from spkid_gui.progress import silent
-from spkid_gui.recipes.registry import DEFAULT_RECIPE
+from spkid_gui.recipes.registry import default_recipe
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.recognition.turns import Turn
@@ -51,8 +51,9 @@ from spkid_gui.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Identification(Decision):
-    """A decision, with how its file was read."""
+    """A decision, with its recipe and how its file was read."""
 
+    recipe: str = ""
     track: int | None = None
     tracks: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -62,11 +63,10 @@ class Speakers:
     """The speakers in a library folder: by default, the one that the window and the command line use."""
 
     def __init__(
-        self, library: AnyPath | None = None, recipe: str = DEFAULT_RECIPE, background: AnyPath | None = None
+        self, library: AnyPath | None = None, recipe: str | None = None, background: AnyPath | None = None
     ) -> None:
-        self._workspace = Workspace(
-            Library(library), recipe, None if background is None else expanded(background)
-        )
+        folder = None if background is None else expanded(background)
+        self._workspace = Workspace(Library(library), recipe or default_recipe(folder, warnings.warn), folder)
         _ = self._workspace.recipe  # so that one that cannot be loaded is refused here
 
     @property
@@ -100,6 +100,7 @@ class Speakers:
     ) -> Identification:
         """Who speaks in a file or, with `rate`, in an array of samples."""
         require_between("Caution", caution, 0, 1)
+        recipe = self._workspace.recipe.name
         with one_thread():
             judge = partial(
                 clips.identify,
@@ -108,12 +109,16 @@ class Speakers:
                 caution=caution,
             )
             if rate is not None:
-                return Identification(**vars(judge(array_blocks(cast(ArrayLike, recording), rate))))
+                return Identification(
+                    **vars(judge(array_blocks(cast(ArrayLike, recording), rate))), recipe=recipe
+                )
             file = open_recording(path_of(recording), track)
             decision = judge(file.blocks())
         _warn(file.warnings)
         notes = tuple(filter(None, [*file.warnings, file.track_note]))
-        return Identification(**vars(decision), track=file.track, tracks=tuple(file.tracks), notes=notes)
+        return Identification(
+            **vars(decision), recipe=recipe, track=file.track, tracks=tuple(file.tracks), notes=notes
+        )
 
     def timeline(
         self,

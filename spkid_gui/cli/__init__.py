@@ -29,6 +29,7 @@ COMMANDS = {
     "unmerge": ("speakers", "undo a merge"),
     "export": ("speakers", "write speakers to a file"),
     "import": ("speakers", "add speakers from an exported file"),
+    "model": ("model", "add or remove the pretrained network of the neural recipe"),
     "lab": ("lab", "run an experiment and write its report"),
     "train-background": ("train_background", "train background models on your own recordings"),
     "train-networks": ("train_networks", "train the bundled networks again"),

@@ -23,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     recognizer = options.ready_recognizer(arguments)
+    recipe = {"recipe": recognizer.recipe.name}
     status, done, total = 0, 0, len(arguments.files)
 
     def identified(file: str) -> tuple[dict[str, Any], str, list[str]]:
@@ -33,11 +34,11 @@ def run(arguments: Namespace) -> int:
             decision = clips.identify(recognizer, blocks, arguments.weighting, arguments.caution)
         except Exception as error:  # whatever it is, it must not stop the other files
             message = explain(error)
-            return results.error_fields(message), f"error. {message}", []
+            return results.error_fields(message) | recipe, f"error. {message}", []
         track = {"track": recording.track} if len(recording.tracks) > 1 else {}
         return (
-            results.as_fields(decision) | track,
-            results.as_words(decision),
+            results.as_fields(decision) | track | recipe,
+            f"{results.as_words(decision)} [{recognizer.recipe.name}]",
             options.reading_notes(recording),
         )
 

@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     settings = Settings(
         weighting=arguments.weighting, caution=arguments.caution, input_device=arguments.device
     )
-    core = Core(settings, recognizer.recipe, _Printer(arguments.json).show)
+    core = Core(settings, recognizer.recipe, _Printer(arguments.json, recognizer.recipe.name).show)
     with closing(core), suppress(KeyboardInterrupt):
         core.use(recognizer)
         core.start_listening()
@@ -46,18 +46,19 @@ def run(arguments: Namespace) -> int:
 class _Printer:
     """Scripts get every result. People get a line when the answer changes."""
 
-    def __init__(self, as_json: bool) -> None:
-        self._as_json = as_json
+    def __init__(self, as_json: bool, recipe: str) -> None:
+        self._as_json, self._recipe = as_json, recipe
         self._shown: object = None
 
     def show(self, event: object) -> None:
         match event:
             case events.ListeningReset(str(source)):
-                warn(f'Listening to "{source}". Press Ctrl-C to stop.')
+                warn(f'Listening to "{source}" with the recipe {self._recipe}. Press Ctrl-C to stop.')
             case events.Notice(message):
                 warn(message)
             case events.Decided(Update(time, decision)) if self._as_json:
-                print(json.dumps({"time": round(time, 2), **results.as_fields(decision)}), flush=True)
+                fields = {"time": round(time, 2), **results.as_fields(decision), "recipe": self._recipe}
+                print(json.dumps(fields), flush=True)
             case events.Decided(Update(time, decision)) if (
                 decision.verdict,
                 decision.speaker,

@@ -10,7 +10,7 @@ from spkid_gui.cli.results import NOBODY_ENROLLED
 from spkid_gui.errors import SpkidError
 from spkid_gui.methods.snr_weighting import WEIGHTING_FORMS, Weighting
 from spkid_gui.progress import Progress
-from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES, default_recipe
 from spkid_gui.recognition.decision import CLOSED_SET_NOTE, DEFAULT_CAUTION
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
@@ -22,9 +22,8 @@ OTHER_TRACKS = "Choose another track with --track N."
 
 
 def add_recipe(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--recipe", choices=RECIPES, default=DEFAULT_RECIPE, help="the method (default: %(default)s)"
-    )
+    text = "the method (default: neural once `spkid model add` has been run, else robust)"
+    parser.add_argument("--recipe", choices=RECIPES, help=text)
     add_background(parser)
 
 
@@ -112,6 +111,7 @@ def number_between(lowest: float, highest: float) -> Callable[[str], float]:
 
 def open_workspace(arguments: Namespace) -> Workspace:
     recipe, background = getattr(arguments, "recipe", DEFAULT_RECIPE), getattr(arguments, "background", None)
+    recipe = recipe or default_recipe(background, warn)
     return Workspace(Library(arguments.library), recipe, background, warn=warn)
 
 

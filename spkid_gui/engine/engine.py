@@ -19,7 +19,8 @@ from spkid_gui.engine.jobs import Job
 from spkid_gui.engine.settings import Settings
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, silent
-from spkid_gui.recipes.registry import load_recipe
+from spkid_gui.recipes import campplus
+from spkid_gui.recipes.registry import default_recipe, installed_recipes, load_recipe
 from spkid_gui.recognition.recognizer import Recognizer
 from spkid_gui.storage.library import Library
 from spkid_gui.workspace import demo
@@ -38,6 +39,7 @@ class Engine:
     """For the interface's thread, which it never keeps waiting. Events and answers come through `poll`."""
 
     def __init__(self, folder: Path | None, settings: Settings, announce: events.Emit) -> None:
+        """An empty `settings.recipe` stands for the default."""
         self.settings, self.status, self.library = Settings(), events.Status(), Contents()
         self.recognizer: Recognizer | None = None
         """Of every speaker and guest. None until the first models are ready."""
@@ -50,7 +52,7 @@ class Engine:
         self.send = self.core.send
         # A plain thread, because QThread's stack on macOS is too small for BLAS.
         self._thread = threading.Thread(target=self.core.run, name="spkid-core", daemon=True)
-        self._session = self._own_session = _Session(partial(Library, folder), self._emit)
+        self._session = self._own_session = _Session(partial(Library, folder), self._warn)
         self._jobs: list[Job] = []
         self._building: Job | None = None
         self._watching: Job | None = None
@@ -59,7 +61,9 @@ class Engine:
         self._trouble: str | None = None
         self._requests = count(1)
         self.send(Core.find_devices, rescan=False)
-        self.configure(**vars(settings))
+        self._network_stamp = campplus.file_stamp()
+        self.default_recipe = default_recipe(None, self._warn)
+        self.configure(**vars(settings) | {"recipe": settings.recipe or self.default_recipe})
 
     @property
     def names(self) -> list[str]:
@@ -163,7 +167,7 @@ class Engine:
 
         self.send(Core.stop)
         if not self.in_demo:
-            self._switch_to(_Session(partial(Library, in_memory=True), self._emit))
+            self._switch_to(_Session(partial(Library, in_memory=True), self._warn))
         if self._preparing_demo:
             self._preparing_demo.cancel()
         self._preparing_demo = self._learn(demo.enrol_demo_voices, listen)
@@ -186,6 +190,9 @@ class Engine:
     def _emit(self, event: object) -> None:
         """From any thread."""
         self._inbox.append(partial(self._receive, event))
+
+    def _warn(self, message: str) -> None:
+        self._emit(events.Notice(message))
 
     def _receive(self, event: object) -> None:
         if isinstance(event, events.Status):
@@ -212,6 +219,24 @@ class Engine:
             self._next_watch = time.monotonic() + WATCH_SECONDS
             look = self._session.look
             self._watching = self.run(lambda workspace, _: look(workspace), on_failed=self._report_trouble)
+            self._follow_network()
+
+    def _follow_network(self) -> None:
+        """Any program may add or remove the pretrained network. A job loads it, as that takes a moment."""
+
+        def adopt(default: str) -> None:
+            if stamp == self._network_stamp:
+                before, self.default_recipe, chosen = self.default_recipe, default, self.settings.recipe
+                self._announce(events.RecipesChanged())
+                by_default = chosen == before != default and not self.settings.background
+                if by_default or chosen not in installed_recipes():
+                    self.configure(recipe=default, weighting=None)
+
+        if (stamp := campplus.file_stamp()) != self._network_stamp:
+            self._network_stamp = stamp
+            job = Job(adopt, self.report_failure, silent, None, saves=False)
+            job.start(lambda _: default_recipe(None, self._warn))
+            self._jobs.append(job)
 
     def _report_trouble(self, message: str) -> None:
         if message != self._trouble:
@@ -248,10 +273,10 @@ class Engine:
 class _Session:
     """One library and its guests. Only jobs open and read it, since another program may keep them waiting."""
 
-    def __init__(self, open_library: Callable[[], Library], emit: events.Emit) -> None:
+    def __init__(self, open_library: Callable[[], Library], warn: Callable[[str], object]) -> None:
         self.contents: Contents | None = None
         """As they were last seen. A new object after each change."""
-        self._open_library, self._warn = open_library, lambda message: emit(events.Notice(message))
+        self._open_library, self._warn = open_library, warn
         self._workspace: Workspace | None = None
         self._seen: object = None
         self._lock = threading.Lock()

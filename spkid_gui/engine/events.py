@@ -141,6 +141,10 @@ class ModelsReady(NamedTuple):
     """Of every speaker and guest, whichever group is chosen."""
 
 
+class RecipesChanged:
+    """The pretrained network was added or removed, which changes the recipes and the default."""
+
+
 class LibrarySwitched:
     """The demo began or ended. Whatever refers to speakers or takes must be dropped: ids repeat."""
 

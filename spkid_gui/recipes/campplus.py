@@ -100,6 +100,14 @@ def model_path() -> Path:
     return platformdirs.user_data_path("spkid", appauthor=False) / "models" / "campplus.onnx"
 
 
+def file_stamp() -> int | None:
+    """Changes whenever the network's file does. None if there is none."""
+    try:
+        return model_path().stat().st_mtime_ns
+    except OSError:
+        return None
+
+
 def why_unavailable() -> str | None:
     """Why the network cannot run in this Python, if it cannot."""
     if find_spec("onnxruntime"):
@@ -113,7 +121,7 @@ def why_unavailable() -> str | None:
 def why_missing() -> str | None:
     """What to do before `load` can work. Quick: it does not read the file."""
     advice = "The neural recipe's network has not been added. Add it in Settings, or run `spkid model add`."
-    return why_unavailable() or (None if os.path.isfile(model_path()) else advice)  # noqa: PTH113 (never raises)
+    return why_unavailable() or (None if file_stamp() else advice)
 
 
 def load() -> CamPlusPlus:
@@ -122,7 +130,7 @@ def load() -> CamPlusPlus:
         raise SpkidError(reason)
     path = model_path()
     try:
-        return _loaded(path, path.stat().st_mtime_ns)
+        return _loaded(path, file_stamp())
     except (OSError, WrongNetwork) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         advice = "Add it again in Settings, or run `spkid model add`."
@@ -130,7 +138,7 @@ def load() -> CamPlusPlus:
 
 
 @lru_cache(maxsize=1)
-def _loaded(path: Path, _modified: int) -> CamPlusPlus:
+def _loaded(path: Path, _stamp: int | None) -> CamPlusPlus:
     return CamPlusPlus(path.read_bytes())
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from spkid_gui.errors import SpkidError
 from spkid_gui.paths import resource_path
+from spkid_gui.recipes import campplus
 from spkid_gui.recipes.background import Background, load_background
 from spkid_gui.recipes.recipe import Recipe
 
@@ -19,6 +20,8 @@ RECIPES = {
 """Each module has a `DEFINITION`. It is imported on demand, so one recipe does not pay for the others."""
 
 DEFAULT_RECIPE = "robust"
+"""Always there. `default_recipe` prefers `NEURAL` once its network has been added."""
+NEURAL = "neural"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,16 @@ def installed_recipes() -> list[str]:
 
 def titles_of(names: Iterable[str]) -> dict[str, str]:
     return {name: definition(name).title for name in names}
+
+
+def default_recipe(folder: Path | None, warn: Callable[[str], object]) -> str:
+    """The recipe for a user who names none. With their own background `folder`, it is the bundled engine."""
+    if folder is None and campplus.file_stamp():
+        try:
+            return load_recipe(NEURAL).name
+        except SpkidError as error:
+            warn(f"{error} Meanwhile the recipe is {DEFAULT_RECIPE}.")
+    return DEFAULT_RECIPE
 
 
 def load_recipe(name: str = DEFAULT_RECIPE, folder: Path | None = None) -> Recipe:

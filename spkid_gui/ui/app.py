@@ -35,8 +35,9 @@ def open_window(
 ) -> MainWindow:
     """The window on a running engine, with no page shown yet. Closing it stops the engine."""
     settings = load_settings(preferences)
-    if recipe and recipe != settings.recipe:
-        settings = replace(settings, recipe=recipe, weighting=None)
+    if recipe:
+        same = recipe == preferences.value("engine/recipe")
+        settings = replace(settings, recipe=recipe, weighting=settings.weighting if same else None)
     bridge = Bridge(library, settings)
     window = MainWindow(bridge, preferences)
     if demo:

@@ -20,10 +20,12 @@ def load_appearance(preferences: QSettings) -> Appearance:
 
 
 def load_settings(preferences: QSettings) -> Settings:
+    """A recipe that was just the default comes back empty, so that it follows the default of today."""
     default = Settings()
     recipe, background = _text(preferences, "engine/recipe"), _text(preferences, "engine/background")
+    was_default = recipe == (_text(preferences, "engine/default_recipe") or default.recipe) and not background
     return Settings(
-        recipe=recipe if recipe in RECIPES else default.recipe,
+        recipe=recipe if recipe in RECIPES and not was_default else default.recipe if background else "",
         background=Path(background) if background else None,
         weighting=_weighting(_text(preferences, "engine/weighting")),
         caution=_fraction(_text(preferences, "engine/caution"), default.caution),
@@ -32,9 +34,10 @@ def load_settings(preferences: QSettings) -> Settings:
     )
 
 
-def save_settings(preferences: QSettings, settings: Settings) -> None:
+def save_settings(preferences: QSettings, settings: Settings, default_recipe: str) -> None:
     """What belongs to one occasion is left out: noise, weighting switched off, the group, `only_enrolled`."""
     preferences.setValue("engine/recipe", settings.recipe)
+    preferences.setValue("engine/default_recipe", default_recipe)
     preferences.setValue("engine/background", str(settings.background or ""))
     preferences.setValue("engine/caution", str(settings.caution))
     preferences.setValue("devices/input", settings.input_device or "")

@@ -14,6 +14,7 @@ from spkid_gui.ui.widgets.controls import Button, Segmented, Slider
 from spkid_gui.ui.widgets.engine_controls import OnlyEnrolledSwitch, RecipeChoice
 from spkid_gui.ui.widgets.files import pick_folder
 from spkid_gui.ui.widgets.layout import STRETCH, Part, add, column, row
+from spkid_gui.ui.widgets.network_offer import NetworkOffer
 from spkid_gui.ui.widgets.panels import Card, Divider, scrolling
 from spkid_gui.ui.widgets.text import ElidedLabel, Label, tooltip_text
 
@@ -46,6 +47,7 @@ class SettingsPage(Page):
             "Back to the default", kind="link", on_click=lambda: self._configure(caution=DEFAULT_CAUTION)
         )
         self.recipe = RecipeChoice(context.bridge)
+        self.network = NetworkOffer(context)
         self._recipe_text = Label(tone="muted", wrap=True)
         self._background_text = ElidedLabel(tone="muted")
         self._bundled = Button(
@@ -101,7 +103,7 @@ class SettingsPage(Page):
             keys.addWidget(Label(action, tone="muted", wrap=True), line, 1)
         privacy = Label("Voices stay on this computer, in:", wrap=True)
         about = Card(privacy, self._folder, title=f"spkid {__version__}", margin=20)
-        left = column(naming, engine, look, STRETCH)
+        left = column(naming, engine, self.network, look, STRETCH)
         right = column(Card(keys, title="Keyboard", margin=20), about, STRETCH)
         add(self.body, scrolling(row((left, 2), (right, 1), spacing=12)))
 

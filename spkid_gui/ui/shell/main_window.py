@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
 
         self._remembering = QTimer(self, singleShot=True, interval=1000)  # not at each step of a drag
-        self._remembering.timeout.connect(lambda: save_settings(preferences, bridge.settings))
+        self._remembering.timeout.connect(self._remember)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(notices.undo_latest)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
         notices.follow(bridge)
@@ -92,9 +92,14 @@ class MainWindow(QMainWindow):
         self._remembering.stop()
         for page in self._pages.values():
             page.close()
-        save_settings(self.context.preferences, self.context.bridge.settings)
+        self._remember()
         self.context.notices.dismiss_all()
         self.context.bridge.close()
+
+    def _remember(self) -> None:
+        save_settings(
+            self.context.preferences, self.context.bridge.settings, self.context.bridge.default_recipe
+        )
 
     def _close_now(self) -> None:
         self._may_close = True

@@ -197,12 +197,17 @@ class RecipeChoice(Choice):
     """Its list has a line of description beneath each name."""
 
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__("Recipe", titles_of(installed_recipes()))
+        super().__init__("Recipe")
         self._bridge = bridge
         self.setToolTip("The recipe: the method of recognition")
         self.setItemDelegate(_Described(self))
         self.chosen.connect(self._choose)
+        self._offer()
+        bridge.on(events.RecipesChanged, self, lambda _: self._offer())
         bridge.on(events.Configured, self, lambda event: self.set_value(event.settings.recipe))
+
+    def _offer(self) -> None:
+        self.set_options(titles_of(installed_recipes()))
 
     def _choose(self, recipe: str) -> None:
         if recipe != self._bridge.settings.recipe:  # each has its own measure of SNR, and so its own limits

@@ -21,6 +21,7 @@ from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.engine_controls import ListenButton, OnlyEnrolledSwitch, RecipeChoice
 from spkid_gui.ui.widgets.files import accept_drops, pick_file
 from spkid_gui.ui.widgets.layout import STRETCH, add, boxed, column, row
+from spkid_gui.ui.widgets.network_offer import NetworkOffer
 from spkid_gui.ui.widgets.panels import Card, EmptyState
 from spkid_gui.ui.widgets.text import Label
 from spkid_gui.ui.widgets.turn_timeline import TalkTimes
@@ -109,7 +110,7 @@ class LivePage(Page):
         tools = row((self.talk_times, 1), self._read_out, self._reset, self.recipe)
         add(tools, self.spectrogram, self._inspect, SaveButton(context), self.freeze)
         plots = Card(tools, (self.scope, 1), margin=12, spacing=8)
-        self._views.addWidget(Card(welcome))
+        self._views.addWidget(boxed(column((Card(welcome), 1), NetworkOffer(context, only_to_add=True))))
         self._views.addWidget(boxed(column(row((answer, 5), (ranking, 3), spacing=12), (plots, 1))))
         add(self.body, self._views)
 
