@@ -14,7 +14,7 @@ from spkid_gui.dsp.augmentation import Surroundings
 from spkid_gui.errors import SpkidError
 from spkid_gui.storage.files import make_folder
 
-STEPS = {"snr": 12_000, "speaker": 9_000}
+STEPS = {"snr": 12_000, "speaker": 15_000}
 _SURROUNDINGS = {
     "noise": "steady noises",
     "sounds": "sounds that come and go, such as music and barks",

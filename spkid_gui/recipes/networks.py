@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from spkid_gui.dsp import fbank
 from spkid_gui.dsp.units import Array
+from spkid_gui.methods.gmm import softmax
 from spkid_gui.paths import resource_path
 from spkid_gui.recipes.background import from_arrays, to_arrays
 
@@ -92,6 +93,7 @@ class Stage:
 class SpeakerNetwork:
     stages: tuple[Stage, ...]
     join: Layer
+    attention: Array  # (C,) a step's product with this is the log of a gain to its share
     embed: Layer
 
     def steps(self, energies: Array, weights: Array) -> tuple[Array, Array]:
@@ -102,7 +104,8 @@ class SpeakerNetwork:
             shares, outputs = weights / weights.sum(axis=-1, keepdims=True), []
             for block in stage.blocks:
                 outputs.append(hidden := block(hidden, shares))
-        return rectified(self.join(np.concatenate(outputs[-2:], axis=-1))), shares
+        hidden = rectified(self.join(np.concatenate(outputs[-2:], axis=-1)))
+        return hidden, softmax(np.log(shares) + (hidden @ self.attention)[:, None])[0]
 
     def embeddings(self, hidden: Array, shares: Array) -> Array:
         """(N, D) from the weighted mean and deviation of the last layer."""
@@ -148,7 +151,11 @@ def save_network(network: SnrNetwork | SpeakerNetwork, name: str, folder: Path) 
 
 @cache
 def bundled(kind: type[Network], name: str) -> Network:
-    with np.load(resource_path("networks") / f"{name}.npz") as archive:
+    return load_network(kind, name, resource_path("networks"))
+
+
+def load_network(kind: type[Network], name: str, folder: Path) -> Network:
+    with np.load(folder / f"{name}.npz") as archive:
         arrays: dict[str, Any] = {
             key: array.astype(np.float32) if array.dtype == np.float16 else array
             for key, array in archive.items()

@@ -41,10 +41,20 @@ def test_numpy_runs_the_speaker_network_as_pytorch_does(energies):
         unsettled(speaker.SpeakerNetwork()),
         np.random.default_rng(0).random((1, 151), np.float32),
     )
+    network.attention.normal_()
     inputs = fbank.speaker_network_input(energies[None], weights)
     twin = network.folded()
     expected = network(torch.from_numpy(inputs), torch.from_numpy(weights)).numpy()
     assert twin.embeddings(*twin.steps(energies[None], weights)) == pytest.approx(expected, abs=2e-3)
+
+
+def test_a_folded_network_unfolds_to_the_same_function(energies):
+    twin, network = unsettled(speaker.SpeakerNetwork()).folded(), speaker.SpeakerNetwork()
+    batch, weights = energies[:150].reshape(5, 30, -1), np.ones((5, 30), np.float32)
+    sample = torch.from_numpy(fbank.speaker_network_input(batch, weights)), torch.from_numpy(weights)
+    layers.unfold(network, twin, *sample)
+    expected = twin.embeddings(*twin.steps(batch, weights))
+    assert network(*sample).detach().numpy() == pytest.approx(expected, abs=0.01)
 
 
 def test_training_learns_and_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):

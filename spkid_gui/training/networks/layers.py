@@ -1,6 +1,7 @@
 """The layers of both networks. Activations are (N, T, channels). `folded` gives a layer's numpy twin."""
 
 import math
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ PRECISION = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else 
 """Of the activations. bfloat16 is far quicker where the processor has it, and far slower elsewhere."""
 
 _SQUEEZED = 48
+_TRAINED_SIZE = 0.07  # the root mean square of a trained kernel, which Muon's steps are suited to
 
 
 class Convolution(nn.Module):
@@ -72,6 +74,39 @@ class Residual(nn.Module):
 
 def all_folded(layers: nn.Module) -> tuple[Any, ...]:
     return tuple(layer.folded() for layer in layers.children())
+
+
+def unfold(network: nn.Module, folded: object, *sample: Tensor) -> None:
+    """Give a new `network` the layers of a `folded` one, normalised for inputs like those of `sample`."""
+
+    def keep_function(norm: nn.BatchNorm1d | nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
+        variance, mean = torch.var_mean(inputs[0].float().transpose(0, 1).flatten(1), dim=1, correction=0)
+        norm.bias += norm.weight * mean
+        norm.weight *= (variance + norm.eps).sqrt()
+
+    norms = [part for part in network.modules() if isinstance(part, nn.BatchNorm1d | nn.BatchNorm2d)]
+    with torch.no_grad(), ExitStack() as hooks:
+        _copy_layers(network, folded)
+        for norm in norms:
+            hooks.enter_context(norm.register_forward_pre_hook(keep_function))
+        network(*sample)
+
+
+def _copy_layers(module: Any, folded: Any) -> None:
+    if isinstance(module, nn.ModuleList):
+        for pair in zip(module, folded, strict=True):
+            _copy_layers(*pair)
+    elif isinstance(module, Convolution | Linear):
+        weight, bias = torch.from_numpy(folded.weight.T), torch.from_numpy(folded.bias)
+        if isinstance(module, Convolution):
+            scale = weight.square().mean(dim=1).sqrt() / _TRAINED_SIZE + 1e-8
+            module.weight.copy_(weight / scale[:, None])
+            module.norm.load_state_dict({"weight": scale, "bias": bias}, strict=False)
+        else:
+            module.load_state_dict({"weight": weight, "bias": bias})
+    elif isinstance(module, nn.Module):
+        for name, part in vars(folded).items():
+            _copy_layers(getattr(module, name), part)
 
 
 def _affine(norm: nn.BatchNorm1d | nn.BatchNorm2d) -> tuple[Tensor, Tensor]:
