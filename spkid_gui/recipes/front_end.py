@@ -40,6 +40,12 @@ def band_mean(low_hz: float, high_hz: float) -> Array:
 _TREBLE, _MIDDLE = band_mean(5000, 7000), band_mean(500, 3400)
 
 
+def lacks_treble(energies: Array) -> bool:
+    """Whether these frames (T, F) came down a telephone line, or were recorded at 8 kHz."""
+    spectrum = energies.sum(axis=0)
+    return bool(spectrum @ _TREBLE < _NARROW_RATIO * (spectrum @ _MIDDLE))
+
+
 class FrontEnd:
     """Gives the SNR of the whole spectrum, then of each of `bands_hz`: the mean of their filters' SNRs."""
 
@@ -93,7 +99,6 @@ class FrontEnd:
 
     def _if_recorded(self, energies: Array, snrs: Array) -> Array:
         """A band that the recording lacks has no SNR."""
-        spectrum = energies.sum(axis=0)
-        if spectrum @ _TREBLE < _NARROW_RATIO * (spectrum @ _MIDDLE):
+        if lacks_treble(energies):
             snrs[:, self._needs_treble] = LOWEST_SNR_DB
         return snrs

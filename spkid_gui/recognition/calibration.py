@@ -3,6 +3,7 @@
 Shapes: K encoders, S enrolled voices, C conditions, P dimensions of a place. Any leading axes are a batch.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,12 +21,14 @@ CONDITIONS = (
     "missing bands",
     "enrolled length",
     "shared place",
+    "shared line",
     "alone",
     "alone in a place",
 )
 _SHARED = CONDITIONS.index("shared place")
+_USUAL = 2 * len(CONDITIONS) + 2
 
-_EVEN_SPEAKERS, _PRIOR_GROWTH = 10, 0.6
+_EVEN_SPEAKERS, _PRIOR_GROWTH = 12, 0.6
 _SHARED_PRODUCT = 30  # of two place vectors, from which the place counts as shared
 _SHARING_LEVELS = np.arange(5, dtype=np.float32)
 
@@ -39,6 +42,7 @@ def conditions_of(frames: Frames, weights: Array, enrolled_seconds: Array, place
     conditions[:, 3] = np.mean(~weights.any(axis=0))
     conditions[:, 4] = np.log(enrolled_seconds.clip(1, 40) / 20)
     conditions[:, _SHARED] = np.arcsinh(np.maximum(place_products, 0) / _SHARED_PRODUCT)
+    conditions[:, 6] = conditions[:, 3] * conditions[:, _SHARED]
     return conditions
 
 
@@ -92,6 +96,11 @@ class Calibration:
         weights = self.coefficients[len(self.coefficients) - len(scores) + 1 :].astype(np.float32)
         return sum((weight * further for weight, further in zip(weights, scores[1:], strict=True)), scores[0])
 
+    def on_the_scale_of(self, other: "Calibration", scores: Array) -> Array:
+        """The fused scores that mean about as much to `other` as these do here."""
+        ours, theirs = self.coefficients.tolist(), other.coefficients.tolist()
+        return (scores - ours[_USUAL]) * math.exp(ours[0] - theirs[0]) + theirs[_USUAL]
+
     def log_odds(self, scores: Array, cohort: EnrolledCohort) -> Array:
         """Fused scores (..., S) to log p(clip | speaker) / p(clip | stranger)."""
         linear, (log_bend, share, usual, *_) = np.split(
@@ -105,7 +114,7 @@ class Calibration:
 
 
 def enrolled_odds(speakers: int) -> float:
-    """The prior odds that a voice is enrolled: 1 to 4 for one speaker, and evens for ten."""
+    """The prior odds that a voice is enrolled: 2 to 9 for one speaker, and evens for twelve."""
     return (max(speakers, 1) / _EVEN_SPEAKERS) ** _PRIOR_GROWTH
 
 

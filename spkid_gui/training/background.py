@@ -12,10 +12,11 @@ from numpy.random import Generator
 from spkid_gui.corpus.speakers import Corpus, Recordings
 from spkid_gui.dsp.augmentation import Surroundings, in_a_room
 from spkid_gui.dsp.degradations import babble
-from spkid_gui.dsp.units import RATE, Audio
+from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.progress import Progress, part_of, silent
 from spkid_gui.recipes.background import Background, save_background
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recipes.registry import definition
 from spkid_gui.storage.files import make_folder
 from spkid_gui.training.calibration import fit_calibration
@@ -81,18 +82,38 @@ def _train(
         corpus, held_out = _hold_out(corpus, rng)
         trial_sets = [held_out]
     voices = corpus.voices()
-    murmurs = [in_a_room(babble(30 * RATE, voices, rng, talkers), rng) for talkers in _BABBLE_TALKERS]
-    surroundings = surroundings._replace(noises=[*surroundings.noises, *murmurs])
+    surroundings = with_murmurs(surroundings, voices, rng)
     background = dict(TRAINERS[name](voices, surroundings, rng, part_of(progress, 0, 0.4)))
     background["digest"] = np.array(_digest(background))
     recipe = definition(name).build(background | {"calibration": np.empty(0)})
-    rng, stages = np.random.default_rng(seed), np.linspace(0.4, 0.95, len(trial_sets) + 1)
+    return background | {
+        "calibration": calibrate(recipe, trial_sets, surroundings, seed, part_of(progress, 0.4, 1))
+    }
+
+
+def with_murmurs(surroundings: Surroundings, voices: Sequence[Audio], rng: Generator) -> Surroundings:
+    murmurs = [in_a_room(babble(30 * RATE, voices, rng, talkers), rng) for talkers in _BABBLE_TALKERS]
+    return surroundings._replace(noises=[*surroundings.noises, *murmurs])
+
+
+def calibrate(
+    recipe: Recipe,
+    trial_sets: Sequence[Corpus],
+    surroundings: Surroundings,
+    seed: int,
+    progress: Progress = silent,
+    most_places: int = 18,
+) -> Array:
+    """The coefficients of the recipe's calibration, from each set as recorded and in up to `most_places`."""
+    rng, stages = np.random.default_rng(seed), np.linspace(0, 0.9, len(trial_sets) + 1)
     trials = [
         trials
         for trial_set, stage in zip(trial_sets, pairwise(stages), strict=True)
-        for trials in score_trials(recipe, trial_set, surroundings, rng, part_of(progress, *stage))
+        for trials in score_trials(
+            recipe, trial_set, surroundings, most_places, rng, part_of(progress, *stage)
+        )
     ]
-    return background | {"calibration": fit_calibration(trials, rng).coefficients}
+    return fit_calibration(trials, rng).coefficients
 
 
 def _seconds(recordings: Sequence[Audio]) -> float:

@@ -14,6 +14,7 @@ from spkid_gui.training.trials import Trials
 _ROSTER_SIZES = 1, 3, 10, 40
 _MOST_CLIPS = 6000  # for each size of roster
 _PENALTY = 2e-4
+_FUSION_PENALTY = 0.2  # trials are harsher than most use, and would favour the encoder that stands noise best
 _PRIOR_GROWTH = 0.4  # any prior gives the same ratios, and this one weighs both kinds of trial well
 
 
@@ -24,12 +25,14 @@ def fit_calibration(trial_sets: Sequence[Trials], rng: Generator) -> Calibration
         odds = size**_PRIOR_GROWTH
         for voices, answer, weight in (np.s_[:-1], 0, odds / (1 + odds)), (np.s_[1:], -1, 1 / (1 + odds)):
             cases.append((scores[..., voices].copy(), EnrolledCohort(conditions[:, voices]), answer, weight))
-    spread = float(np.concatenate([trials.scores[0].ravel() for trials in trial_sets]).std())
+    spread = float(np.concatenate([trials.scores.sum(axis=0).ravel() for trials in trial_sets]).std())
     start = Calibration.linear(1 / spread, -3, len(trial_sets[0].scores), log_bend=-3).coefficients
     clips = sum(scores.shape[1] for scores, *_ in cases) / 2
+    penalties = np.full(len(start), _PENALTY)
+    penalties[len(start) - len(trial_sets[0].scores) + 1 :] = _FUSION_PENALTY
 
     def surprise(flat: Array) -> float:
-        calibration, total = Calibration(flat), _PENALTY * np.sum((flat - start) ** 2)
+        calibration, total = Calibration(flat), penalties @ (flat - start) ** 2
         for scores, cohort, answer, weight in cases:
             log_odds = calibration.log_odds(calibration.fused(scores), cohort)
             chances = probabilities(log_odds, scores.shape[-1] ** _PRIOR_GROWTH)[:, answer]

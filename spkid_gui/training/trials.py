@@ -19,7 +19,7 @@ from spkid_gui.recognition.recognizer import SHORTEST_SPEECH_SECONDS, Recognizer
 
 _MOST_SPEAKERS = 60
 _SPEAKERS_A_PLACE, _CLIPS_A_PLACE = 12, 10
-_FEWEST_PLACES, _MOST_PLACES = 4, 18
+_FEWEST_PLACES = 4
 _SHORTEST_SECONDS = 0.5
 _JOINED = 3, 10  # clips end to end make the long ones
 
@@ -34,7 +34,12 @@ class Trials:
 
 
 def score_trials(
-    recipe: Recipe, corpus: Corpus, surroundings: Surroundings, rng: Generator, progress: Progress
+    recipe: Recipe,
+    corpus: Corpus,
+    surroundings: Surroundings,
+    most_places: int,
+    rng: Generator,
+    progress: Progress,
 ) -> list[Trials]:
     """First with everybody enrolled as recorded, then with a few who enrol and speak in one place."""
     clips = {name: list[Audio]() for name in corpus.names}
@@ -64,7 +69,7 @@ def score_trials(
 
     anywhere = partial(Place.at_random, surroundings=surroundings)
     seconds_each = sum(len(clip) for _, clip in corpus.tests) / RATE / len(clips)
-    places = int(np.clip(seconds_each / 3, _FEWEST_PLACES, _MOST_PLACES))
+    places = int(np.clip(seconds_each / 3, _FEWEST_PLACES, most_places))
     tasks = list(zip([as_recorded, *[in_one_place] * places], rng.spawn(1 + places), strict=True))
     numbers = tracked(range(len(tasks)), part_of(progress, 0.15, 1), "Calibrating")
     return list(in_parallel(lambda number: tasks[number][0](tasks[number][1]), numbers))

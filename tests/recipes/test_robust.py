@@ -67,7 +67,7 @@ def test_frames_of_no_weight_change_nothing(recognizer, clip):
     weighed = recipe.default_weighting(frames.band_snr_db).any(axis=1)
     assert 0 < weighed.mean() < 0.7
     assert not recognizer.terms(frames)[~weighed].any()
-    near = np.convolve(weighed, np.ones(5), "same") > 0  # the network hears two frames more on either side
+    near = np.convolve(weighed, np.ones(17), "same") > 0  # the network hears eight frames more on either side
     assert recognizer.scores(frames[near]) == pytest.approx(recognizer.scores(frames), abs=1e-3)
 
 

@@ -20,7 +20,7 @@ def _build(background: Background) -> Recipe:
         "mixtures": SupervectorEncoder(background),
         "network": NetworkEncoder(from_arrays(Backend, background, "network")),
     }
-    key, places = f"robust/3/{background['digest']}", from_arrays(PlaceModel, background, "places")
+    key, places = f"robust/4/{background['digest']}", from_arrays(PlaceModel, background, "places")
     return Recipe(
         "robust", key, FRONT_END, encoders, RAMP, background["calibration"], places, degraded_copies
     )

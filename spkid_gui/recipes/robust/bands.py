@@ -12,7 +12,7 @@ from spkid_gui.dsp.units import POWER_FLOOR, RATE, Array
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.front_end import Analysis, FrontEnd
 
-RAMP = Weighting(lower_db=0, upper_db=10)
+RAMP = Weighting(lower_db=-10, upper_db=5)
 
 _MEAN_REMOVED = 0.7
 _MEAN_PRIOR_FRAMES = 10  # a mean of fewer frames than this says more about the word than the microphone

@@ -9,15 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spkid_gui.dsp.fbank import CENTRES_HZ
 from spkid_gui.dsp.units import Array
 from spkid_gui.recipes.encoder import Encoder, SpeakerModel, unit
 from spkid_gui.recipes.frames import Encoding, windows_of
-from spkid_gui.recipes.front_end import Analysis
+from spkid_gui.recipes.front_end import Analysis, lacks_treble
 from spkid_gui.recipes.networks import SpeakerNetwork, bundled, doubled
 
 _LONGEST_WINDOW = 300
-_CONTEXT = 2  # frames of no weight that are still heard, on either side of one that weighs
+_CONTEXT = 8  # frames of no weight that are still heard, on either side of one that weighs
 _NEAREST = 400
+_LINE_GAINS = 1 / (1 + (270 / CENTRES_HZ) ** 8 + (CENTRES_HZ / 3500) ** 30)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,10 @@ class Pooling:
 
 
 class NetworkEncoder(Encoder[Array]):
-    """A model is a unit vector, then the mean and the deviation of its nearest cosines with the cohort."""
+    """A model has two rows: the voice as recorded, and as it would sound on a telephone line.
+
+    Each is a unit vector, then the mean and the deviation of its nearest cosines with the cohort.
+    """
 
     learns_from_copies = False
     window_weight = 0.6
@@ -73,19 +78,23 @@ class NetworkEncoder(Encoder[Array]):
         return {"energies": analysis.energies[analysis.rows]}
 
     def accumulate(self, total: Array | None, encoding: Encoding, weights: Array) -> Array:
-        pooling = Pooling(encoding["energies"], weights[:, 0])
-        added = (pooling.weight + 1e-6) * self.backend.projected(pooling.embedding)
+        energies = encoding["energies"]
+        recorded = Pooling(energies, weights[:, 0])
+        on_a_line = recorded if lacks_treble(energies) else Pooling(energies * _LINE_GAINS, weights[:, 0])
+        added = (recorded.weight + 1e-6) * self.backend.projected(
+            np.stack([recorded.embedding, on_a_line.embedding])
+        )
         return added if total is None else total + added
 
     def model(self, statistics: Array) -> bytes:
-        return np.append(unit(statistics), self.backend.nearest(unit(statistics))).astype("<f4").tobytes()
+        return np.array([[*row, *self.backend.nearest(row)] for row in unit(statistics)], "<f4").tobytes()
 
     def scorer(self, models: Sequence[SpeakerModel]) -> "NormalisedScorer":
-        rows = np.frombuffer(b"".join(models), "<f4").reshape(len(models), -1)
-        return NormalisedScorer(self.backend, rows[:, :-2], rows[:, -2], rows[:, -1])
+        rows = np.frombuffer(b"".join(models), "<f4").reshape(len(models), 2, -1).swapaxes(0, 1)
+        return NormalisedScorer(self.backend, rows[..., :-2].copy(), rows[..., -2], rows[..., -1])
 
     def embeddings(self, models: Sequence[SpeakerModel]) -> Array:
-        return self.scorer(models).voices
+        return self.scorer(models).voices[0]
 
     def window_embeddings(self, encoding: Encoding, weights: Array) -> Array:
         network = bundled(SpeakerNetwork, "speaker")
@@ -99,25 +108,24 @@ class NormalisedScorer:
     """A score is the cosine's height over the cohort's nearest, in their deviations: by clip and by voice."""
 
     backend: Backend
-    voices: Array  # (S, D)
-    means: Array  # (S,)
-    deviations: Array  # (S,)
+    voices: Array  # (2, S, D) as recorded, and on a line
+    means: Array  # (2, S)
+    deviations: Array  # (2, S)
 
     def scores(self, encoding: Encoding, weights: Array) -> Array:
-        return self._judged(Pooling(encoding["energies"], weights[:, 0]))[0]
+        return self._judged(encoding["energies"], weights[:, 0])[1]
 
     def terms(self, encoding: Encoding, weights: Array, columns: Sequence[int]) -> Array:
-        pooling, chosen = Pooling(encoding["energies"], weights[:, 0]), list(columns)
-        scores, gains = self._judged(pooling)
-        return pooling.terms(gains[chosen, None] * self.voices[chosen] @ self.backend.wccn.T, scores[chosen])
+        pooling, scores, slopes = self._judged(encoding["energies"], weights[:, 0])
+        chosen, voices = list(columns), self.voices[int(lacks_treble(encoding["energies"]))]
+        return pooling.terms(slopes[chosen, None] * voices[chosen] @ self.backend.wccn.T, scores[chosen])
 
-    def _judged(self, pooling: Pooling) -> tuple[Array, Array]:
-        """The scores (S,), and how much each gains for a unit of its voice's product with the projection."""
+    def _judged(self, energies: Array, weights: Array) -> tuple[Pooling, Array, Array]:
+        """With the scores (S,), and what each gains for a unit of its voice's product with the projection."""
+        pooling, row = Pooling(energies, weights), int(lacks_treble(energies))
         projected = self.backend.projected(pooling.embedding)
         length = float(np.linalg.norm(projected)) + 1e-9
-        cosines, (mean, deviation) = (
-            self.voices @ projected / length,
-            self.backend.nearest(projected / length),
-        )
-        scores = ((cosines - self.means) / self.deviations + (cosines - mean) / deviation) / 2
-        return scores, (1 / self.deviations + 1 / deviation) / (2 * length)
+        cosines = self.voices[row] @ projected / length
+        mean, deviation = self.backend.nearest(projected / length)
+        scores = ((cosines - self.means[row]) / self.deviations[row] + (cosines - mean) / deviation) / 2
+        return pooling, scores, (1 / self.deviations[row] + 1 / deviation) / (2 * length)
