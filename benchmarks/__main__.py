@@ -8,6 +8,8 @@ import json
 import subprocess
 import sys
 
+from spkid_gui.recipes.registry import NEURAL, installed_recipes
+
 ON_THE_CORPUS = (
     "yardstick",
     "confidence",
@@ -19,6 +21,7 @@ ON_THE_CORPUS = (
     "adaptation",
     "take_checks",
 )
+ALSO_WITH_THE_NETWORK = "confidence", "live", "conversations"
 ON_SYNTHETIC_VOICES = "scale", "long_run", "storage", "window", "inspector"
 
 
@@ -29,10 +32,12 @@ def main():
     given = parser.parse_args()
     options = {name: ["--shared", given.shared] for name in ON_THE_CORPUS}
     options["yardstick"] += ["--peers", given.peers] if given.peers else []
-    for name in *ON_THE_CORPUS, *ON_SYNTHETIC_VOICES:
-        command = [sys.executable, "-m", f"benchmarks.{name}", *options.get(name, [])]
+    again = [f"{name} --recipe {NEURAL}" for name in ALSO_WITH_THE_NETWORK if NEURAL in installed_recipes()]
+    for title in *ON_THE_CORPUS, *again, *ON_SYNTHETIC_VOICES:
+        name, *recipe = title.split()
+        command = [sys.executable, "-m", f"benchmarks.{name}", *recipe, *options.get(name, [])]
         output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        print(json.dumps({name: json.loads(output)}), flush=True)
+        print(json.dumps({title: json.loads(output)}), flush=True)
 
 
 if __name__ == "__main__":

@@ -15,11 +15,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.listening import Listening
 from benchmarks.staging import percent
-from spkid_gui.dsp.noise import LEARNT, TRACKED
+from spkid_gui.dsp.noise import LOWEST_SNR_DB, TRACKED
 from spkid_gui.methods.snr_weighting import UNWEIGHTED
 from spkid_gui.paths import resource_path
 from spkid_gui.recipes.background import load_background
-from spkid_gui.recipes.registry import definition
+from spkid_gui.recipes.registry import definition, load_recipe
 from spkid_gui.recipes.robust.bands import BANDS
 
 ARRAY_CHANGES = {
@@ -48,18 +48,28 @@ def recipe_without(part):
     return replace(recipe, augmentation=None) if part == "degraded copies" else recipe
 
 
-def scores_without(part, recognizer, audio):
-    frames = recognizer.recipe.analyse(audio, TRACKED if part == "learnt SNR" else LEARNT)
+def scores_without(part, recognizer, audio, frames):
+    """No variant changes the frames themselves, so they all share them."""
     if part in recognizer.recipe.encoders:
         return recognizer.encoder_scores(frames)[1 - list(recognizer.recipe.encoders).index(part)]
-    frames.band_snr_db[:, [False, *(part == f"{band.name} band" for band in BANDS)]] = -10
-    return recognizer.scores(frames, UNWEIGHTED if part == "SNR weighting" else None)
+    snr_db = (
+        recognizer.recipe.front_end.snr_db_over(audio, TRACKED)
+        if part == "learnt SNR"
+        else frames.band_snr_db
+    )
+    snr_db = np.where([False, *(part == f"{band.name} band" for band in BANDS)], LOWEST_SNR_DB, snr_db)
+    return recognizer.scores(
+        replace(frames, band_snr_db=snr_db), UNWEIGHTED if part == "SNR weighting" else None
+    )
 
 
-def accuracy(listening, recognizer, part, condition):
-    truth, scores = listening.each_clip(lambda audio: scores_without(part, recognizer, audio), condition)
-    right = np.array(recognizer.speakers)[np.argmax(scores, axis=1)] == truth
-    return percent(right[np.isin(truth, recognizer.speakers)])
+def accuracies(listening, recognizers, condition):
+    def best(audio):
+        frames = load_recipe().analyse(audio)
+        return [scores_without(part, one, audio, frames).argmax() for part, one in recognizers.items()]
+
+    truth, columns = listening.each_clip(best, condition, strangers=False)
+    return map(percent, truth == np.array(listening.speakers)[columns].T)
 
 
 def main():
@@ -70,13 +80,18 @@ def main():
     )
     given = parser.parse_args()
     threadpool_limits(1)
-    listening, report = Listening(given.shared), {}
-    whole = listening.enrolled(recipe_without("nothing"))
-    for part in given.only:
-        recognizer = listening.enrolled(recipe_without(part)) if part in ENROLLED_ANEW else whole
-        figures = {name: accuracy(listening, recognizer, part, name) for name in listening.conditions}
-        mean = round(float(np.mean(list(figures.values()))), 1)
-        report[part] = figures | {"mean": mean, "bursts": accuracy(listening, recognizer, part, "bursts")}
+    listening = Listening(given.shared)
+    whole = listening.enrolled(load_recipe())
+    recognizers = {
+        part: listening.enrolled(recipe_without(part)) if part in ENROLLED_ANEW else whole
+        for part in given.only
+    }
+    conditions, report = [*listening.conditions, "bursts"], {}
+    by_condition = [accuracies(listening, recognizers, condition) for condition in conditions]
+    for part, *figures in zip(recognizers, *by_condition, strict=True):
+        report[part] = dict(
+            zip(conditions, figures, strict=True), mean=round(float(np.mean(figures[:-1])), 1)
+        )
     print(json.dumps(report))
 
 

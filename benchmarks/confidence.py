@@ -1,6 +1,6 @@
 """Strangers and enrolled speakers in shared places, and whether confidence means what it says.
 
-python -m benchmarks.confidence [--shared DIR]
+python -m benchmarks.confidence [--shared DIR] [--recipe NAME]
 
 The cells and the rosters are those of the yardstick's strangers.py, with five seeds. Each clip is scored once
 against everybody, so a roster costs nothing more. Confidence is checked on the speakers that it was not
@@ -18,10 +18,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.listening import Listening
 from benchmarks.staging import PLACES, percent
-from spkid_gui.recipes.registry import load_recipe
+from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES, load_recipe
 from spkid_gui.recognition.calibration import enrolled_odds
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, confidence_needed
-from spkid_gui.recognition.recognizer import SHORTEST_SPEECH_SECONDS, Recognizer
+from spkid_gui.recognition.recognizer import BEYOND_DOUBT, SHORTEST_SPEECH_SECONDS, Recognizer
 from spkid_gui.recognition.second_voice import voices_heard
 
 BINS = (0.6, 0.8), (0.85, 0.95), (0.95, 1.0)
@@ -32,7 +32,7 @@ SEEDS = 5
 class Cell:
     recognizer: Recognizer
     truth: np.ndarray  # (N,)
-    scores: np.ndarray  # (N, S)
+    scores: np.ndarray  # (N, 2, S) without and with any slow encoders
     conditions: np.ndarray  # (N, S, C)
     nameable: np.ndarray  # (N,) enough speech, and one voice
 
@@ -42,7 +42,9 @@ class Cell:
             frames = recognizer.recipe.analyse(audio)
             one_voice = not voices_heard(Recognizer(recognizer.recipe, {}), [frames])
             nameable = one_voice and frames.speech_seconds >= SHORTEST_SPEECH_SECONDS
-            return recognizer.scores(frames), recognizer.conditions(frames), nameable
+            scores = recognizer.scores(frames)
+            quick = recognizer.quick.scores(frames) if recognizer.recipe.quick else scores
+            return [quick, scores], recognizer.conditions(frames), nameable
 
         truth, rows = listening.each_clip(judged, join=join)
         return cls(recognizer, truth, *map(np.array, zip(*rows, strict=True)))
@@ -50,12 +52,18 @@ class Cell:
     def answers(self, roster):
         """For each clip: the confidence, whether the best guess is right, and whether it is a stranger."""
         columns = [self.recognizer.speakers.index(name) for name in roster]
-        scores = self.scores[:, columns]
-        chances = self.recognizer.probabilities(
-            self.recognizer.calibrated(scores, self.conditions[:, columns])
+
+        def opinion(recognizer, scores):
+            chances = recognizer.probabilities(recognizer.calibrated(scores, self.conditions[:, columns]))
+            return scores.argmax(axis=1), chances[np.arange(len(scores)), scores.argmax(axis=1)]
+
+        first, second = map(
+            opinion, (self.recognizer.quick, self.recognizer), self.scores[..., columns].swapaxes(0, 1)
         )
-        best = scores.argmax(axis=1)
-        confidence = chances[np.arange(len(best)), best] * self.nameable
+        best, confidence = (
+            np.where(first[1] >= BEYOND_DOUBT, *pair) for pair in zip(first, second, strict=True)
+        )
+        confidence *= self.nameable
         return confidence, np.array(roster)[best] == self.truth, ~np.isin(self.truth, roster)
 
     def verdicts(self, size, needed=None):
@@ -85,10 +93,10 @@ class Cell:
         }
 
 
-def cells(shared):
+def cells(shared, recipe):
     for name, place in *(("sessions", place) for place in PLACES), ("children", None), ("wild", None):
         listening = Listening(shared, name, place)
-        recognizer = listening.enrolled(load_recipe("robust"))
+        recognizer = listening.enrolled(load_recipe(recipe))
         for join in (1, 10) if name == "sessions" else (1,):
             yield f"{name}, {place or 'as recorded'}, {3 * join} s", Cell.scored(listening, recognizer, join)
 
@@ -101,8 +109,9 @@ def figures(title, cell):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser.add_argument("--recipe", choices=RECIPES, default=DEFAULT_RECIPE)
     threadpool_limits(1)
-    print(json.dumps({title: figures(title, cell) for title, cell in cells(parser.parse_args().shared)}))
+    print(json.dumps({title: figures(title, cell) for title, cell in cells(**vars(parser.parse_args()))}))
 
 
 if __name__ == "__main__":

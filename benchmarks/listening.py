@@ -20,7 +20,7 @@ class Listening:
 
         return Recognizer(recipe, dict(zip(self.speakers, in_parallel(voice, self.speakers), strict=True)))
 
-    def each_clip(self, work, condition="clean", join=1):
+    def each_clip(self, work, condition="clean", join=1, strangers=True):
         """Every test clip's speaker, and what `work` makes of its audio. A clip is `join` files."""
         noises = recordings(self._corpus / ("sounds" if condition == "bursts" else "noise") / "test")
 
@@ -32,6 +32,7 @@ class Listening:
             )
 
         clips = self._measure.test_clips(self._folder, join)
+        clips = [paths for paths in clips if strangers or paths[0].parent.name in self.speakers]
         return np.array([paths[0].parent.name for paths in clips]), list(in_parallel(result, clips))
 
     def _heard(self, paths):

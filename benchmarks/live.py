@@ -25,16 +25,17 @@ ONSETS = 4  # turns of each conversation that are also heard alone
 
 
 def listen(recognizer, audio):
-    """What was on show, as (seconds heard, talker or None); the turns; and the tracker's processor time."""
-    stream, tracker, shown, spent = recognizer.recipe.stream(), LiveTracker(recognizer), [], 0.0
+    """What was on show, as (seconds heard, talker or None); the turns; and the processor time."""
+    stream, tracker, shown, start = (
+        recognizer.recipe.stream(),
+        LiveTracker(recognizer),
+        [],
+        time.process_time(),
+    )
     for end in range(BLOCK, len(audio), BLOCK):
-        frames = stream.push(audio[end - BLOCK : end])
-        if len(frames):
-            start = time.process_time()
-            updates = tracker.push(frames)
-            spent += time.process_time() - start
-            shown += [(end / RATE, talker_of(update.decision)) for update in updates]
-    return shown, tracker.turns, spent
+        if len(frames := stream.push(audio[end - BLOCK : end])):
+            shown += [(end / RATE, talker_of(update.decision)) for update in tracker.push(frames)]
+    return shown, tracker.turns, time.process_time() - start
 
 
 def talker_of(decision):
@@ -98,7 +99,7 @@ def main():
         report[condition] = {
             "median_delay_from_start_s": round(float(np.median(onsets)), 2),
             **figures(runs),
-            "tracker_percent_of_a_core": round(100 * spent / seconds, 2),
+            "percent_of_a_core": round(100 * spent / seconds, 2),
         }
     everybody = stage.recognizer(stage.speakers)
     on_noise = [who for noise in stage.noises for _, who in listen(everybody, noise)[0]]

@@ -14,6 +14,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from spkid_gui.recipes.registry import NEURAL, installed_recipes
+
 OTHER_SETS = "crowd", "wild", "words", "digits"
 PEERS = "gmm", "resemblyzer", "campplus"
 
@@ -40,12 +42,15 @@ def main():
             system: run(python, given.shared, "measure.py", system, *arguments)
             for system, python in pythons.items()
         }
+        if NEURAL in installed_recipes():
+            report[name][NEURAL] = ours("measure.py", "spkid", *arguments, YARDSTICK_RECIPE=NEURAL)
     for recipe in "robust", "snr-gmm":
         bursts = partial(ours, "measure.py", "spkid", corpus / "sessions", "--conditions", "bursts")
         report[f"bursts, {recipe}"] = bursts(YARDSTICK_RECIPE=recipe)
         report[f"bursts, {recipe}, unweighted"] = bursts(YARDSTICK_RECIPE=recipe, YARDSTICK_WEIGHTING="none")
     report["strangers"] = ours("strangers.py", corpus / "sessions", "--seeds", "5")
-    report["meetings"] = ours("meetings.py", corpus / "meetings")
+    for recipe in {"robust", NEURAL}.intersection(installed_recipes()):
+        report[f"meetings, {recipe}"] = ours("meetings.py", corpus / "meetings", YARDSTICK_RECIPE=recipe)
     print(json.dumps(report))
 
 

@@ -13,6 +13,7 @@ from hypothesis import settings
 
 from spkid_gui.audio.devices import list_devices
 from spkid_gui.paths import resource_path
+from spkid_gui.recipes import campplus
 from tests.hub import stand_in_hub
 from tests.libraries import enrolled_library
 from tests.virtual_microphone import VirtualMicrophone, sound_server
@@ -75,6 +76,20 @@ def campplus_file():
     if not (path := os.environ.get("SPKID_CAMPPLUS")):
         pytest.skip("needs a copy of CAM++: set SPKID_CAMPPLUS")
     return Path(path)
+
+
+@pytest.fixture
+def neural(campplus_file, _away_from_the_users_data):
+    """The pretrained network has been added."""
+    campplus.model_path().parent.mkdir()
+    campplus.model_path().symlink_to(campplus_file.absolute())
+
+
+@pytest.fixture(autouse=True)
+def _network_for_its_recipe(request):
+    """A test that runs for every recipe has the network when it comes to that one."""
+    if hasattr(request.node, "callspec") and "neural" in request.node.callspec.id.split("-"):
+        request.getfixturevalue("neural")
 
 
 @pytest.fixture(autouse=True)

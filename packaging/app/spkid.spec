@@ -42,12 +42,14 @@ def program(name, console):
 
 ICON = rendered_icon()
 needs = [Requirement(line) for line in metadata.requires("spkid")]
-versions = [entry for need in needs if not need.marker for entry in copy_metadata(need.name)]  # for `doctor`
+versions = [entry for need in needs if not need.marker or need.marker.evaluate({"extra": ""}) for entry in copy_metadata(need.name)]  # for `doctor`
 
 found = Analysis(
     [str(HERE / "launch.py")],
     # Commands, pages and recipes are imported by name, and so are matplotlib's writers.
-    hiddenimports=[*collect_submodules("spkid_gui"), *collect_submodules("av"), *collect_submodules("chardet")],
+    hiddenimports=[
+        name for package in ("spkid_gui", "av", "chardet", "huggingface_hub") for name in collect_submodules(package)
+    ],
     hooksconfig={"matplotlib": {"backends": ["agg", "pdf", "svg"]}},
     datas=[*collect_data_files("spkid_gui"), *collect_data_files("chardet"), *versions],
     excludes=["readline", "tkinter", "torch"],

@@ -70,6 +70,10 @@ class Speakers:
         _ = self._workspace.recipe  # so that one that cannot be loaded is refused here
 
     @property
+    def recipe(self) -> str:
+        return self._workspace.recipe.name
+
+    @property
     def names(self) -> list[str]:
         return [speaker.name for speaker in self._workspace.library.speakers()]
 
@@ -100,7 +104,6 @@ class Speakers:
     ) -> Identification:
         """Who speaks in a file or, with `rate`, in an array of samples."""
         require_between("Caution", caution, 0, 1)
-        recipe = self._workspace.recipe.name
         with one_thread():
             judge = partial(
                 clips.identify,
@@ -110,14 +113,14 @@ class Speakers:
             )
             if rate is not None:
                 return Identification(
-                    **vars(judge(array_blocks(cast(ArrayLike, recording), rate))), recipe=recipe
+                    **vars(judge(array_blocks(cast(ArrayLike, recording), rate))), recipe=self.recipe
                 )
             file = open_recording(path_of(recording), track)
             decision = judge(file.blocks())
         _warn(file.warnings)
         notes = tuple(filter(None, [*file.warnings, file.track_note]))
         return Identification(
-            **vars(decision), recipe=recipe, track=file.track, tracks=tuple(file.tracks), notes=notes
+            **vars(decision), recipe=self.recipe, track=file.track, tracks=tuple(file.tracks), notes=notes
         )
 
     def timeline(

@@ -76,6 +76,8 @@ def run(arguments: Namespace) -> int:
         print(FORMATS[arguments.format].render(conversation, source), end="")
     elif conversation.turns:
         print(*_table(conversation), sep="\n")
+        if not arguments.turns:
+            print(f"\nFound with the recipe {criteria.candidates.recipe.name}.")
     return 0
 
 

@@ -143,7 +143,8 @@ class _Baseline:
         )
 
     def _decide(self, weighting: Weighting) -> Decision:
-        return with_voices(self.recognizer.decide(self.analysis.frames, weighting, self.caution), self._heard)
+        decision = self.recognizer.decide(self.analysis.frames, weighting, self.caution, thorough=True)
+        return with_voices(decision, self._heard)
 
     def _find_contenders(self) -> list[str]:
         """The true speaker first. The rivals are chosen once, so that SDRs compare across weightings."""

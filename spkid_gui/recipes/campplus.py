@@ -31,6 +31,7 @@ _MEL_BANK = np.maximum(
     1 - np.abs(_MELS - _CORNERS[1:-1]) / _SPACING, 0
 )  # Kaldi's triangles are straight in mel
 _FEWEST_FRAMES = 20  # the network pools a deviation over time, which one frame does not have
+_REMEMBERED = 512  # embeddings, since two weightings of one sound often choose the same frames
 
 _PROBE_FRAMES = 400  # whole segments of the network's pooling, as exporters treat a partial one differently
 _FINGERPRINT = np.array([-36, -43, 50, -120, -123, -21, 16, -16, 17, 139, -72, 64, 38, 14, 6, 61]) / 1000
@@ -49,6 +50,7 @@ class CamPlusPlus:
         """Raises `WrongNetwork` unless `graph` is this network, whoever exported it."""
         import onnxruntime
 
+        self._recent: dict[bytes, Array] = {}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4  # errors are raised, and need not be printed too
@@ -62,7 +64,13 @@ class CamPlusPlus:
 
     def embed(self, samples: Audio) -> Array:
         """A unit vector (192,) for the voice in `samples`."""
-        return self.embed_banks(filter_banks(np.pad(samples, (0, max(0, FRAMING.length - len(samples))))))
+        key = hashlib.sha1(samples.tobytes()).digest()
+        if (embedding := self._recent.get(key)) is None:
+            if len(self._recent) >= _REMEMBERED:
+                self._recent.clear()
+            padded = np.pad(samples, (0, max(0, FRAMING.length - len(samples))))
+            embedding = self._recent[key] = self.embed_banks(filter_banks(padded))
+        return embedding
 
     def embed_banks(self, banks: Array) -> Array:
         """The same from one or more rows of `filter_banks`, which need not be consecutive."""

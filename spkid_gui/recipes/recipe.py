@@ -20,10 +20,7 @@ from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.front_end import FrontEnd
 from spkid_gui.recipes.networks import SpeakerNetwork, bundled
 from spkid_gui.recipes.places import PlaceModel
-
-# Seconds encoded at a time, and the seconds before and after them that serve as context.
-_LIVE_PACE = 0.12, 2.0, 0.12
-_CLIP_PACE = 6.0, 0.6, 0.6
+from spkid_gui.recipes.stream import CLIP_PACE, LIVE_PACE, FrameStream
 
 _PIECE_SECONDS = 4  # takes are augmented a piece at a time, each under other conditions
 _TAKE_WEIGHT, _COPY_WEIGHT = 0.6, 0.4
@@ -68,14 +65,16 @@ class Recipe:
     """Makes degraded copies of a take, which are enrolled with it."""
     scores_are_ratios: bool = False
     """Whether a score is a log-likelihood ratio against the UBM, so that one under 0 names nobody."""
+    quick: "Recipe | None" = None
+    """A recipe of just the first encoders. The others are slow, and are asked only where it is in doubt."""
 
     @property
     def framing(self) -> Framing:
         return self.front_end.framing
 
-    def stream(self, live: bool = True) -> "FrameStream":
+    def stream(self, live: bool = True) -> FrameStream:
         """A live stream lags by 0.2 s. The other kind lags by seconds, and gives what `analyse` gives."""
-        return FrameStream(self, *(_LIVE_PACE if live else _CLIP_PACE))
+        return FrameStream(self.framing, self.encode, self.no_frames, LIVE_PACE if live else CLIP_PACE)
 
     def analyse(self, audio: Audio, noise: NoiseEstimate = LEARNT) -> Frames:
         """The frames of a whole clip. `noise` changes their SNR and nothing else."""
@@ -185,39 +184,3 @@ class Recipe:
                 places.append(frames.speech_seconds * self.place_of(frames))
         models = tuple(encoder.model(totals[name]) for name, encoder in self.encoders.items())
         return Voice(models, seconds, np.sum(places, axis=0) / seconds)
-
-
-class FrameStream:
-    """Works in fixed steps, so that the result is the same however the audio is cut into blocks."""
-
-    def __init__(self, recipe: Recipe, step: float, before: float, after: float) -> None:
-        self._recipe = recipe
-        self._framing = framing = recipe.framing
-        self._step, self._before, self._after = map(framing.count, (step, before, after))
-        self._samples = np.empty(0, np.float32)
-        self._first = self._next = (
-            0  # the numbers of the first frame in `_samples`, and of the next to encode
-        )
-
-    def push(self, block: Audio, last: bool = False) -> Frames:
-        """The frames that `block` completes: often none. With `last`, all that remain."""
-        self._samples = np.concatenate([self._samples, block])
-        whole = self._framing.frames_in(self._framing.start_of(self._first) + len(self._samples))
-        parts = []
-        while whole >= self._next + self._step + self._after:
-            parts.append(self._advance(self._next + self._step))
-        if last and whole > self._next:
-            parts.append(self._advance(whole))
-        return Frames.join(parts) if parts else self._recipe.no_frames
-
-    def flush(self) -> Frames:
-        """The frames still held back. This ends the stream."""
-        return self.push(np.empty(0, np.float32), last=True)
-
-    def _advance(self, end: int) -> Frames:
-        framing, start = self._framing, self._framing.start_of(self._first)
-        samples = self._samples[: framing.end_of(end + self._after - 1) - start]
-        frames = self._recipe.encode(samples, slice(self._next - self._first, end - self._first))
-        self._first, self._next = max(end - self._before, 0), end
-        self._samples = self._samples[framing.start_of(self._first) - start :]
-        return frames

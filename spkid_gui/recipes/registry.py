@@ -14,6 +14,7 @@ from spkid_gui.recipes.recipe import Recipe
 
 RECIPES = {
     "robust": "spkid_gui.recipes.robust",
+    "neural": "spkid_gui.recipes.neural",
     "rpca-gmm": "spkid_gui.recipes.rpca_gmm",
     "snr-gmm": "spkid_gui.recipes.snr_gmm",
 }

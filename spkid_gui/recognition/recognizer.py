@@ -1,6 +1,7 @@
 """Deciding among the enrolled voices, for any recipe."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,8 @@ FAINTEST_SPEECH_SECONDS = 0.05
 SHORTEST_SPEECH_SECONDS = 0.2
 STRAY_SHARE = 0.1  # speech too short to judge, in under this much of a clip, is a bird or a creak
 CANDIDATES_SHOWN = 5
+_CLEAR_SNR_DB = 15
+BEYOND_DOUBT = 0.9  # the confidence from which a quick recipe's answer stands
 
 
 class Recognizer:
@@ -46,6 +49,15 @@ class Recognizer:
     @cached_property
     def _switched(self) -> "Recognizer":
         return Recognizer(self.recipe, self.voices, not self.closed_set)
+
+    @cached_property
+    def quick(self) -> "Recognizer":
+        """The same without the recipe's slow encoders, if it has any."""
+        if not (recipe := self.recipe.quick):
+            return self
+        count = len(recipe.encoders)
+        voices = {name: replace(voice, models=voice.models[:count]) for name, voice in self.voices.items()}
+        return Recognizer(recipe, voices, self.closed_set)
 
     def scores(self, frames: Frames, weighting: Weighting | None = None) -> Array:
         """(S,) in the order of `speakers`."""
@@ -104,17 +116,39 @@ class Recognizer:
         """(S + 1,) of each speaker and, last, of a stranger."""
         return probabilities(log_odds, np.inf if self.closed_set else None)
 
+    def judged(self, frames: Frames, weighting: Weighting | None, enough: float) -> tuple[Array, Array]:
+        """The scores (S,) and `probabilities`. Slow encoders are left out if `quick` is sure `enough`."""
+        quick, conditions = self.quick, self.conditions(frames, weighting)
+        parts = quick.encoder_scores(frames, weighting)
+        scores = quick._calibration.fused(parts)
+        chances = self.probabilities(quick.calibrated(scores, conditions))
+        if quick is self:
+            return scores, chances
+        if chances[:-1].max() >= enough:
+            return quick._calibration.on_the_scale_of(self._calibration, scores), chances
+        weights = self._weights(frames, weighting)
+        slow = [
+            scorer.scores(frames.encodings[name], weights) for name, scorer in self._scorers[len(parts) :]
+        ]
+        scores = self._calibration.fused(np.vstack([parts, slow]))
+        return scores, self.probabilities(self.calibrated(scores, conditions))
+
     def decide(
-        self, frames: Frames, weighting: Weighting | None = None, caution: float = DEFAULT_CAUTION
+        self,
+        frames: Frames,
+        weighting: Weighting | None = None,
+        caution: float = DEFAULT_CAUTION,
+        thorough: bool = False,
     ) -> Decision:
+        """Only a `thorough` decision asks the slow encoders even where the answer is not in doubt."""
         snr_db, seconds = frames.speech_snr_db, frames.speech_seconds
-        if seconds < max(FAINTEST_SPEECH_SECONDS, min(STRAY_SHARE * frames.seconds, SHORTEST_SPEECH_SECONDS)):
+        if not _holds_a_voice(frames):
             return Decision(Verdict.NO_SPEECH, None, 0.0, snr_db, seconds, reason="No voice was heard.")
         if not self.speakers:
             return Decision(Verdict.UNKNOWN, None, 0.0, snr_db, seconds, reason="Nobody is enrolled yet.")
 
-        scores = self.scores(frames, weighting)
-        chances = self.probabilities(self.calibrated(scores, self.conditions(frames, weighting)))
+        enough = np.inf if thorough else max(BEYOND_DOUBT, confidence_needed(caution))
+        scores, chances = self.judged(frames, weighting, enough)
         best = np.argsort(-scores, kind="stable")[:CANDIDATES_SHOWN]
         candidates = tuple(Candidate(self.speakers[i], float(scores[i]), float(chances[i])) for i in best)
         name, confidence = candidates[0].speaker, candidates[0].probability
@@ -133,8 +167,10 @@ class Recognizer:
 
     @cached_property
     def _scorers(self) -> list[tuple[str, Scorer]]:
+        shared = [] if self.quick is self else self.quick._scorers
         models = zip(*(voice.models for voice in self.voices.values()), strict=True)
-        return [(name, encoder.scorer(next(models))) for name, encoder in self.recipe.encoders.items()]
+        rest = list(zip(self.recipe.encoders.items(), models, strict=True))[len(shared) :]
+        return [*shared, *((name, encoder.scorer(own)) for (name, encoder), own in rest)]
 
     def _encoder_terms(
         self, frames: Frames, weighting: Weighting | None, speakers: Sequence[str] | None
@@ -153,6 +189,13 @@ class Recognizer:
     def _enrolments(self) -> tuple[Array, Array]:
         voices = self.voices.values()
         return np.array([voice.seconds for voice in voices]), np.array([voice.place for voice in voices])
+
+
+def _holds_a_voice(frames: Frames) -> bool:
+    """The speech detector can doubt a lone word, which then still has a high SNR."""
+    stray, clear = STRAY_SHARE * frames.seconds, np.sum(frames.snr_db > _CLEAR_SNR_DB) * frames.hop_seconds
+    spoken = frames.speech_seconds >= max(FAINTEST_SPEECH_SECONDS, min(stray, SHORTEST_SPEECH_SECONDS))
+    return spoken or bool(clear > max(FAINTEST_SPEECH_SECONDS, stray))
 
 
 def _doubt(snr_db: float, stranger: float) -> str:

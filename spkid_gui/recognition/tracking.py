@@ -34,6 +34,7 @@ _LONGEST_WAIT_STEPS = 12
 _HOLDING_EASE = 0.25  # a name on show stays at this much less caution
 _SURE = 0.9  # the confidence at which a name is settled
 _RESTING_STEPS = 3  # between two decisions, while the answer is settled
+_SLOW_PACE = 4  # steps of speech that slow encoders may hear for each step of time
 _LISTENING = "Still listening."
 
 
@@ -123,6 +124,7 @@ class LiveTracker:
         self._put_off = 0  # steps for which another answer has been kept off show
         self._rested = 0  # steps since the last decision
         self._settings: tuple[Weighting | None, float] | None = None  # of that decision
+        self._decided_on = 0  # and its number of steps
         self._in_turn = False
 
     def _advance(self, frames: Frames, weighting: Weighting | None, caution: float) -> Update:
@@ -142,7 +144,7 @@ class LiveTracker:
         steps, first = list(self._steps), 0
         if self._recognizer.speakers:
             glance = Frames.join([step.frames for step in steps[-_GLANCE_STEPS:]])
-            log_odds = self._recognizer.log_odds(glance, weighting)
+            log_odds = self._recognizer.quick.log_odds(glance, weighting)
             led_for = self._changes.advance(self._recognizer.probabilities(log_odds))
             first = _first_of_voice(steps, led_for)
         if self._is_settled(steps[first:], (weighting, caution)):
@@ -151,15 +153,22 @@ class LiveTracker:
             voice = Frames.join([step.frames for step in steps[first:]])
             decision = self._recognizer.decide(voice, weighting, caution)
             self._show(_held(decision, self._shown, caution))
-            self._rested, self._settings = 0, (weighting, caution)
+            self._rested, self._settings, self._decided_on = 0, (weighting, caution), len(steps) - first
         if self._shown.verdict is Verdict.TOO_SHORT:
             return len(self.turns)
         return self._record(steps[first if self._in_turn else 0], steps[-1])
 
     def _is_settled(self, voice: Sequence[_Step], settings: tuple[Weighting | None, float]) -> bool:
-        """Whether the answer on show can stand for another step: the same voice goes on, and it is sure."""
+        """Whether the answer on show can stand for another step: the same voice goes on, and it is sure.
+
+        With slow encoders any answer stands a little, and the longer the more speech it rests on.
+        """
         shown = self._shown
-        if self._rested >= _RESTING_STEPS or self._put_off or settings != self._settings:
+        if self._rested >= _RESTING_STEPS or settings != self._settings:
+            return False
+        if self._recognizer.recipe.quick and len(voice) >= self._decided_on > _SLOW_PACE * (self._rested + 1):
+            return True
+        if self._put_off:
             return False
         leader = (*self._recognizer.speakers, None)[self._changes.leader]
         sure = shown.confidence >= _SURE if shown.speaker else shown.confidence < _PROMISING

@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import logging
 import os
 import tempfile
 from pathlib import Path
@@ -72,7 +73,7 @@ def fetch(file: HubFile, progress: Progress) -> bytes:
     activity = "Downloading the network"
     progress(0, activity)
     try:
-        from huggingface_hub import constants, hf_hub_download, logging
+        from huggingface_hub import constants, hf_hub_download
     except ImportError as error:
         raise SpkidError(
             "Downloading needs the Hugging Face client: `pip install huggingface-hub`."
@@ -94,7 +95,7 @@ def fetch(file: HubFile, progress: Progress) -> bytes:
     # Plain HTTP in small pieces, since a report is the only moment at which it can be cancelled.
     constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = True, _CHUNK_BYTES
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         with tempfile.TemporaryDirectory(prefix="spkid-download-") as folder:
             path = hf_hub_download(

@@ -141,7 +141,7 @@ def test_a_full_disk_under_standard_output_is_named(demo, command):
 
 @pytest.mark.parametrize("command", [["identify"], ["enroll", "Cy"], ["timeline"]])
 def test_running_out_of_memory_is_not_called_a_bug(demo, monkeypatch, command):
-    monkeypatch.setattr("spkid_gui.recipes.recipe.FrameStream.push", lambda *_, **__: bytearray(2**62))
+    monkeypatch.setattr("spkid_gui.recipes.stream.FrameStream.push", lambda *_, **__: bytearray(2**62))
     run = run_spkid(*command, demo.clips(demo.ada)[0])
     assert run.status == 1 and "ran out of memory" in run.out + run.err and not log_path().exists()
 

@@ -13,11 +13,11 @@ from spkid_gui.recipes.registry import RECIPES
 PROGRAM = os.environ["SPKID_PROGRAM"]
 
 
-def spkid(*arguments, **options):
+def spkid(*arguments, stream="stdout", **options):
     finished = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, timeout=300, **options)
     assert finished.returncode == 0, finished.stderr
     assert "Warning" not in finished.stderr
-    return finished.stdout
+    return getattr(finished, stream)
 
 
 @contextmanager
@@ -52,6 +52,8 @@ def test_it_brings_its_own_resources(pytestconfig):
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_each_recipe_identifies(demo, recipe):
+    if recipe == "neural" and "needs ONNX Runtime" in spkid("model", "list", stream="stderr"):
+        pytest.skip("ONNX Runtime is not made for this Python")
     result = json.loads(spkid("identify", demo.clips(demo.bo)[0], "--json", "--recipe", recipe))
     assert result["candidates"][0]["speaker"] == demo.bo
 
