@@ -65,6 +65,8 @@ class Recipe:
     """Makes degraded copies of a take, which are enrolled with it."""
     scores_are_ratios: bool = False
     """Whether a score is a log-likelihood ratio against the UBM, so that one under 0 names nobody."""
+    split_bias: float = 0.0
+    """Added in diarisation to the log-odds that two clusters of its embeddings are two people."""
     quick: "Recipe | None" = None
     """A recipe of just the first encoders. The others are slow, and are asked only where it is in doubt."""
 

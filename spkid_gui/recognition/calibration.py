@@ -28,7 +28,7 @@ CONDITIONS = (
 _SHARED = CONDITIONS.index("shared place")
 _USUAL = 2 * len(CONDITIONS) + 2
 
-_EVEN_SPEAKERS, _PRIOR_GROWTH = 12, 0.6
+_EVEN_SPEAKERS, _PRIOR_GROWTH = 14, 0.65
 _SHARED_PRODUCT = 30  # of two place vectors, from which the place counts as shared
 _SHARING_LEVELS = np.arange(5, dtype=np.float32)
 
@@ -114,7 +114,7 @@ class Calibration:
 
 
 def enrolled_odds(speakers: int) -> float:
-    """The prior odds that a voice is enrolled: 2 to 9 for one speaker, and evens for twelve."""
+    """The prior odds that a voice is enrolled: about 1 to 6 for one speaker, and evens for 14."""
     return (max(speakers, 1) / _EVEN_SPEAKERS) ** _PRIOR_GROWTH
 
 

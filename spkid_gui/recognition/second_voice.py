@@ -14,7 +14,7 @@ SHARE = 0.16
 
 _SHORTEST_SECONDS = 4.0  # of speech, under which two voices cannot be told from one
 _SECOND_VOICE_SECONDS = 1.5
-_RELUCTANCE = 1.2  # one person on two days differs a little too
+_RELUCTANCE = 1.7  # one person on two days differs a little too
 _NAMES_SHOWN = 4
 
 

@@ -31,7 +31,7 @@ class CamPlusPlusEncoder(Encoder[Array]):
 
     network: CamPlusPlus
     learns_from_copies = False
-    window_weight = 2.0
+    window_weight = 2.5
 
     def encode(self, analysis: Analysis) -> Encoding:
         """The samples themselves, since the network may never be asked about them."""

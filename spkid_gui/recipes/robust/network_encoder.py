@@ -69,7 +69,6 @@ class NetworkEncoder(Encoder[Array]):
     """
 
     learns_from_copies = False
-    window_weight = 0.6
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend

@@ -14,7 +14,7 @@ from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
-from spkid_gui.recognition.diarisation.clustering import Labels, cluster
+from spkid_gui.recognition.diarisation.clustering import Labels, bias_in, cluster
 from spkid_gui.recognition.diarisation.linking import Voices
 from spkid_gui.recognition.diarisation.naming import talkers
 from spkid_gui.recognition.diarisation.segmentation import (
@@ -80,17 +80,15 @@ class Diariser:
             shares, common = channel_shares(self._channel_power, start + windows.times), _CHANNEL_WEIGHT
             vectors = np.hstack([vectors, np.sqrt(common * shares)])
         bar = _SURELY_ONE if self._recognizer.speakers else _LIKELY_ONE
-        harshness = float(np.linalg.norm(recipe.place_of(frames)))
+        bias = bias_in(recipe, frames)
         labels, chances, affinity = cluster(
-            vectors @ vectors.T - common, windows, harshness, self._people or 1, bar
+            vectors @ vectors.T - common, windows, bias, self._people or 1, bar
         )
         members = (labels == np.arange(labels.max() + 1)[:, None]) * windows.weights
         log_odds = [
             self._recognizer.log_odds(_sample(frames, windows, own), self._weighting) for own in members
         ]
-        self._voices.add(
-            affinity, members.astype(np.float32) @ vectors, common, np.array(log_odds), harshness
-        )
+        self._voices.add(affinity, members.astype(np.float32) @ vectors, common, np.array(log_odds), bias)
         self._spans.append(start + windows.own_rows * frames.hop_seconds)
         self._labels.append(first + labels)
         self._chances.append((first, chances.astype(np.float16)))

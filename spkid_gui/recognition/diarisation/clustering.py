@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.gmm import softmax
 from spkid_gui.recipes.encoder import unit
+from spkid_gui.recipes.frames import Frames
+from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.diarisation.segmentation import Windows
 
 Labels: TypeAlias = NDArray[np.intp]
@@ -24,7 +26,7 @@ _PASSES = 3
 _REPEATED = 0.15  # of the way from half the same sounds to all of them
 
 # A logistic regression, fitted to the merges in real meetings and staged conversations.
-_UNLIKENESS_SLOPE, _SMALLNESS_SLOPE, _PLACE_SLOPE, _INTERCEPT = 15.0, -4.5, 0.11, -4.9
+_UNLIKENESS_SLOPE, _SMALLNESS_SLOPE, _PLACE_SLOPE, _INTERCEPT = 15.0, -4.5, 0.11, -4.4
 _FAINT_PRODUCT = 0.02
 
 
@@ -42,8 +44,8 @@ class Affinity:
             members.T @ self.products @ members, members.T @ self.pairs @ members, self.sizes @ members
         )
 
-    def two_voices(self, harshness: float) -> Array:
-        """(K, K) the log-odds that two clusters are two people. A harsh place makes everybody more alike."""
+    def two_voices(self, bias: float) -> Array:
+        """(K, K) the log-odds that two clusters are two people, given `bias_in` their place."""
         means, own = self.products / (self.pairs + 1e-9), np.diag(self.pairs)
         # A cluster with hardly a pair of its own is taken to be as tight as the others.
         within = (np.diag(self.products) + 0.3 * np.trace(self.products) / (own.sum() + 1e-9)) / (own + 0.3)
@@ -52,7 +54,12 @@ class Affinity:
         smallness = np.minimum(1 / self.sizes[:, None] + 1 / self.sizes, 2)
         log_odds = _UNLIKENESS_SLOPE * unlikeness + _SMALLNESS_SLOPE * smallness - means
         np.fill_diagonal(log_odds, np.inf)
-        return log_odds + _PLACE_SLOPE * harshness + _INTERCEPT
+        return log_odds + bias
+
+
+def bias_in(recipe: Recipe, frames: Frames) -> float:
+    """The part of those log-odds that all pairs share. A harsh place makes everybody more alike."""
+    return _PLACE_SLOPE * float(np.linalg.norm(recipe.place_of(frames))) + _INTERCEPT + recipe.split_bias
 
 
 def merged(labels: Labels, log_odds: Array) -> Labels:
@@ -62,7 +69,7 @@ def merged(labels: Labels, log_odds: Array) -> Labels:
 
 
 def cluster(
-    products: Array, windows: Windows, harshness: float, fewest: int, bar: float
+    products: Array, windows: Windows, bias: float, fewest: int, bar: float
 ) -> tuple[Labels, Array, Affinity]:
     """Each window's cluster and its probability (N,), from products (N, N).
 
@@ -88,7 +95,7 @@ def cluster(
                 break
             labels = _renumbered(path)
         clusters = affinity.grouped(labels)
-        log_odds = clusters.two_voices(harshness)
+        log_odds = clusters.two_voices(bias)
         if len(log_odds) <= fewest or log_odds.min() > bar:
             chances = softmax(_log_likelihoods(centred, pairs, windows.weights, labels))[0]
             return labels, chances, clusters

@@ -23,9 +23,9 @@ class Voices:
         """The present cluster of each that was added."""
         self.affinity = Affinity(np.empty((0, 0)), np.empty((0, 0)), np.empty(0))
         self._sums: list[Array] = []  # (D,) of the windows' embeddings, at their weights
-        self._totals = np.empty((0, speakers + 1))  # of the log-odds, then of the place's harshness, by size
+        self._totals = np.empty((0, speakers + 1))  # of the log-odds, then of the bias, by size
 
-    def add(self, affinity: Affinity, sums: Array, common: float, log_odds: Array, harshness: float) -> None:
+    def add(self, affinity: Affinity, sums: Array, common: float, log_odds: Array, bias: float) -> None:
         """One chunk's clusters. `common` is a part of every product of two embeddings, to be ignored."""
         old, sizes = self.affinity, affinity.sizes
         pairs = np.outer(old.sizes, sizes)
@@ -37,9 +37,7 @@ class Voices:
         )
         self.labels = np.append(self.labels, len(old.sizes) + np.arange(len(sizes)))
         self._sums += map(np.copy, sums)
-        self._totals = np.vstack(
-            [self._totals, np.c_[log_odds, np.full(len(sizes), harshness)] * sizes[:, None]]
-        )
+        self._totals = np.vstack([self._totals, np.c_[log_odds, np.full(len(sizes), bias)] * sizes[:, None]])
         while len(self._sums) > _MOST_CLUSTERS:
             self._merge(self.two_voices())
 
