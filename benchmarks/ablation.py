@@ -31,7 +31,7 @@ ARRAY_CHANGES = {
 ENROLLED_ANEW = *ARRAY_CHANGES, "degraded copies"
 AS_ENROLLED = (
     "nothing",
-    "network",
+    "TDNN",
     "mixtures",
     "SNR weighting",
     "learnt SNR",

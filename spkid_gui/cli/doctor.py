@@ -19,7 +19,18 @@ from spkid_gui.recipes.registry import RECIPES, load_recipe
 from spkid_gui.storage.database import FILE_NAME, default_folder
 from spkid_gui.storage.library import Library
 
-_PACKAGES = ("numpy", "scipy", "av", "soxr", "sounddevice", "PySide6-Essentials", "pyqtgraph", "matplotlib")
+_PACKAGES = (
+    "numpy",
+    "scipy",
+    "av",
+    "soxr",
+    "sounddevice",
+    "PySide6-Essentials",
+    "pyqtgraph",
+    "matplotlib",
+    "onnxruntime",
+    "huggingface-hub",
+)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,7 +61,7 @@ def _versions() -> Iterator[str]:
     yield f"Python {platform.python_version()} on {platform.platform()}"
     for package in _PACKAGES:
         versions = (found.version for found in metadata.distributions(name=package))
-        yield f"{package} {next(versions, 'unknown')}"
+        yield f"{package} {next(versions, 'not found')}"
     yield f"FFmpeg {av.ffmpeg_version_info}"
     yield f"SQLite {sqlite3.sqlite_version}"
 

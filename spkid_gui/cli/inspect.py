@@ -87,6 +87,11 @@ def run(arguments: argparse.Namespace) -> int:
         weighting = _weighting(arguments, recognizer.recipe.default_weighting)
         speaker = None if arguments.speaker is None else clean_name(arguments.speaker)
         trial = Trial(clip, recognizer, weighting, _noise(arguments), speaker, arguments.caution)
+        if arguments.compare == recognizer.recipe.name:
+            progress.clear()
+            arguments.usage_error(
+                f"--compare takes another recipe than {arguments.compare}, which is inspected"
+            )
         if arguments.compare:
             other = options.open_recognizer(
                 argparse.Namespace(**vars(arguments) | {"recipe": arguments.compare}), progress
@@ -112,8 +117,6 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         arguments.usage_error("--snr and --noise-level known need --noise")
     if arguments.weighting and (arguments.curve or arguments.limits):
         arguments.usage_error("give either --weighting, or --curve and --limits")
-    if arguments.compare == arguments.recipe:
-        arguments.usage_error("--compare takes another recipe than the one inspected")
     if arguments.models and arguments.out is None:
         arguments.usage_error("--models needs --out")
 

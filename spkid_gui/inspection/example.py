@@ -55,10 +55,11 @@ def example(recipe: Recipe, demo: OutsideSpeakers, progress: Progress = silent) 
 
 def _gain(trial: Trial) -> tuple[int, int, float]:
     """How much weighting helps: to the right name, else to first place, and then to more confidence."""
-    frames = analyse(trial.recognizer.recipe, trial.clip, trial.noise).frames
+    recognizer = trial.recognizer.quick
+    frames = analyse(recognizer.recipe, trial.clip, trial.noise).frames
 
     def merit(weighting: Weighting) -> tuple[bool, bool, float]:
-        decision, truth = trial.recognizer.decide(frames, weighting), trial.true_speaker
+        decision, truth = recognizer.decide(frames, weighting), trial.true_speaker
         chances = {each.speaker: each.probability for each in decision.candidates}
         return decision.speaker == truth, next(iter(chances), None) == truth, chances.get(truth or "", 0)
 

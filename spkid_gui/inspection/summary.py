@@ -74,7 +74,7 @@ def whose_decision(inspection: Inspection) -> str:
         f"{name} {abs(share):.0%}{' against' * (share < 0)}"
         for name, share in inspection.encoder_shares.items()
     )
-    return f"Share of the decision: {', '.join(shares)}."
+    return f"Decided by {', '.join(shares)}."
 
 
 def conditions(inspection: Inspection) -> str:

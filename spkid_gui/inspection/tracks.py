@@ -196,7 +196,7 @@ def _evidence(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Tr
 def _encoders(inspection: Inspection, inks: Mapping[str, Ink], time: Axis) -> Track:
     tones: Iterator[Ink] = cycle(("accent", "snr", "waveform"))
     rows = [
-        Reading(name.capitalize(), number(share, ".0%"), next(tones))
+        Reading(name[0].upper() + name[1:], number(share, ".0%"), next(tones))
         for name, share in inspection.encoder_shares.items()
     ]
     explanation = f"Each encoder's evidence for {describe_lead(inspection)}, and its share of that."

@@ -54,6 +54,7 @@ def default_recipe(folder: Path | None, warn: Callable[[str], object]) -> str:
     """The recipe for a user who names none. With their own background `folder`, it is the bundled engine."""
     if folder is None and campplus.file_stamp():
         try:
+            campplus.load()  # the recipe may have been built from an earlier file
             return load_recipe(NEURAL).name
         except SpkidError as error:
             warn(f"{error} Meanwhile the recipe is {DEFAULT_RECIPE}.")

@@ -116,16 +116,18 @@ class Recognizer:
         """(S + 1,) of each speaker and, last, of a stranger."""
         return probabilities(log_odds, np.inf if self.closed_set else None)
 
-    def judged(self, frames: Frames, weighting: Weighting | None, enough: float) -> tuple[Array, Array]:
+    def judged(
+        self, frames: Frames, weighting: Weighting | None, enough: float = BEYOND_DOUBT
+    ) -> tuple[Array, Array]:
         """The scores (S,) and `probabilities`. Slow encoders are left out if `quick` is sure `enough`."""
         quick, conditions = self.quick, self.conditions(frames, weighting)
         parts = quick.encoder_scores(frames, weighting)
         scores = quick._calibration.fused(parts)
-        chances = self.probabilities(quick.calibrated(scores, conditions))
+        log_odds = quick.calibrated(scores, conditions)
         if quick is self:
-            return scores, chances
-        if chances[:-1].max() >= enough:
-            return quick._calibration.on_the_scale_of(self._calibration, scores), chances
+            return scores, self.probabilities(log_odds)
+        if probabilities(log_odds)[:-1].max() >= enough:  # in a closed set too: the best may fit poorly
+            return quick._calibration.on_the_scale_of(self._calibration, scores), self.probabilities(log_odds)
         weights = self._weights(frames, weighting)
         slow = [
             scorer.scores(frames.encodings[name], weights) for name, scorer in self._scorers[len(parts) :]

@@ -144,8 +144,7 @@ class LiveTracker:
         steps, first = list(self._steps), 0
         if self._recognizer.speakers:
             glance = Frames.join([step.frames for step in steps[-_GLANCE_STEPS:]])
-            log_odds = self._recognizer.quick.log_odds(glance, weighting)
-            led_for = self._changes.advance(self._recognizer.probabilities(log_odds))
+            led_for = self._changes.advance(self._recognizer.judged(glance, weighting)[1])
             first = _first_of_voice(steps, led_for)
         if self._is_settled(steps[first:], (weighting, caution)):
             self._rested += 1

@@ -30,11 +30,14 @@ PUBLISHED = HubFile(
     campplus.SHA256,
 )
 
-GAIN = "Makes far fewer mistakes, above all in echoing rooms, and takes more of the processor."
+GAIN = (
+    "The recipe Neural makes far fewer mistakes, above all in echoing rooms, and takes more of the processor."
+)
 TERMS = "It is CAM++, a free network by 3D-Speaker (Apache 2.0 licence): 28 MB from huggingface.co."
 
 _LARGEST_BYTES = 100_000_000
 _CHUNK_BYTES = 1 << 16
+_RIGHT_FILE = f"The file to use is {PUBLISHED.name}, from huggingface.co/{PUBLISHED.repository}."
 _BY_HAND = "Try again, or fetch the file on another computer and add that copy."
 
 
@@ -53,7 +56,7 @@ def add_file(path: Path, progress: Progress = silent) -> None:
     except OSError as error:
         raise SpkidError(f"Cannot read {path}: {error.strerror}.") from error
     if len(graph) > _LARGEST_BYTES:
-        raise SpkidError(f"{path} is not CAM++: it is over 100 MB. The file to use is {PUBLISHED.name}.")
+        raise SpkidError(f"{path} is not CAM++: it is over 100 MB. {_RIGHT_FILE}")
     _install(graph, str(path), progress)
 
 
@@ -137,7 +140,7 @@ def _install(graph: bytes, origin: str, progress: Progress) -> None:
     try:
         campplus.CamPlusPlus(graph)
     except campplus.WrongNetwork as error:
-        raise SpkidError(f"{origin} is not CAM++: {error}. The file to use is {PUBLISHED.name}.") from error
+        raise SpkidError(f"{origin} is not CAM++: {error}. {_RIGHT_FILE}") from error
     progress(1, "Checking the network")
     path = campplus.model_path()
     try:

@@ -44,6 +44,10 @@ def test_the_network_is_asked_only_where_the_bundled_engine_is_in_doubt(recogniz
     assert quick.candidates[0].score == pytest.approx(thorough.candidates[0].score, rel=0.5)
 
 
+def test_a_poor_match_is_in_doubt_in_a_closed_set_too(recognizer, heard):
+    assert decided(recognizer.among([ADA]).with_closed_set(True), clips(CY)[0]).speaker == ADA and heard
+
+
 def test_it_names_more_than_the_bundled_engine_in_loud_noise(recognizer):
     rng = np.random.default_rng(0)
     noisy = [
@@ -86,4 +90,4 @@ def test_live_it_names_each_turn_and_the_network_hears_little(recognizer, heard)
     tracker.push(recognizer.recipe.analyse(audio))
     named = [turn for turn in turns if turn.speaker]
     assert [talker_at(tracker.turns, middle(turn)) for turn in named] == [turn.speaker for turn in named]
-    assert 0 < sum(heard) < 2 * len(audio) / RATE
+    assert 0 < sum(heard) < 5 * len(audio) / RATE

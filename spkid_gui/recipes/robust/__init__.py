@@ -18,7 +18,7 @@ from spkid_gui.recipes.robust.network_encoder import Backend, NetworkEncoder
 def _build(background: Background) -> Recipe:
     encoders: dict[str, Encoder[Any]] = {
         "mixtures": SupervectorEncoder(background),
-        "network": NetworkEncoder(from_arrays(Backend, background, "network")),
+        "TDNN": NetworkEncoder(from_arrays(Backend, background, "network")),
     }
     key, places = f"robust/4/{background['digest']}", from_arrays(PlaceModel, background, "places")
     return Recipe(

@@ -27,7 +27,7 @@ class NetworkOffer(Card):
         self._download = Button("Download", "download", on_click=self._start_download)
         self._use_file = Button("Use a file…", kind="link", on_click=self._choose_file)
         self._remove = Button("Remove", "trash-2", on_click=lambda: self._run(lambda *_: pretrained.remove()))
-        words = column(Label("A more accurate recipe: Neural", "heading"), self._text, spacing=3)
+        words = column(Label("More accuracy, with one download", "heading"), self._text, spacing=3)
         add(
             self.body,
             row((words, 1), 12, self._use_file, self._download, self._remove),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from spkid_gui.inspection.inspector import Inspection
@@ -204,12 +204,16 @@ class _Header(QWidget):
                     _write(painter, upper, name, strong=True)
                     _write(painter, upper.translated(0, _LINE), detail, dot=ink)
                     continue
-                width = metrics.horizontalAdvance(detail)
+                width = QFontMetrics(_detail_font()).horizontalAdvance(detail) + 1
                 # A value always shows; a hint gives way to the name.
                 if width < 40 or width + metrics.horizontalAdvance(name) + 14 < area.width():
                     _write(painter, area.adjusted(area.width() - width, 0, 0, 0), detail)
                     area.adjust(0, 0, -width - 2, 0)
                 _write(painter, area, name, strong=True, dot=ink)
+
+
+def _detail_font() -> QFont:
+    return font("caption", pixels=11, figures=True)
 
 
 def _write(
@@ -220,7 +224,7 @@ def _write(
         painter.setBrush(theme().colour(dot))
         painter.drawEllipse(QRectF(area.left(), area.center().y() - 3, 7, 7))
         area = area.adjusted(11, 0, 0, 0)
-    painter.setFont(font("strong", pixels=12) if strong else font("caption", pixels=11, figures=True))
+    painter.setFont(font("strong", pixels=12) if strong else _detail_font())
     painter.setPen(theme().colour("text" if strong else "muted"))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
