@@ -75,14 +75,13 @@ def run(arguments: Namespace) -> int:
             sys.stdout.reconfigure(encoding="utf-8")  # what the readers expect, whatever the locale
         print(FORMATS[arguments.format].render(conversation, source), end="")
     elif conversation.turns:
-        print(*_table(conversation), sep="\n")
-        if not arguments.turns:
-            print(f"\nFound with the recipe {criteria.candidates.recipe.name}.")
+        mark = "" if arguments.turns else f" [{criteria.candidates.recipe.name}]"
+        print(*_table(conversation, mark), sep="\n")
     return 0
 
 
-def _table(conversation: Conversation) -> Iterator[str]:
-    yield f"{'From':>9}  {'To':>9}  Sure  Speaker"
+def _table(conversation: Conversation, mark: str) -> Iterator[str]:
+    yield f"{'From':>9}  {'To':>9}  Sure  Speaker{mark}"
     for turn, words in conversation.transcript.by_turn(conversation.turns):
         sure = "" if turn.confidence is None else percent(turn.confidence)
         said = f"{turn.talker}: {words}" if words else turn.talker

@@ -20,7 +20,7 @@ FAINTEST_SPEECH_SECONDS = 0.05
 SHORTEST_SPEECH_SECONDS = 0.2
 STRAY_SHARE = 0.1  # speech too short to judge, in under this much of a clip, is a bird or a creak
 CANDIDATES_SHOWN = 5
-_CLEAR_SNR_DB = 15
+_CLEAR_SNR_DB = 5
 BEYOND_DOUBT = 0.9  # the confidence from which a quick recipe's answer stands
 
 

@@ -35,6 +35,7 @@ FEWEST_SPEAKERS = 20
 FEWEST_MINUTES = 10
 _HELD_OUT_SECONDS = 10  # the least that a speaker needs to be split into enrolment and test
 _MOST_HELD_OUT = 60
+_MOST_PLACES = 18
 _BABBLE_TALKERS = 6, 10, 16, 30
 _COSTS = {"robust": 3}  # times that of a published recipe
 
@@ -102,7 +103,7 @@ def calibrate(
     surroundings: Surroundings,
     seed: int,
     progress: Progress = silent,
-    most_places: int = 18,
+    most_places: int | None = None,
 ) -> Array:
     """The coefficients of the recipe's calibration, from each set as recorded and in up to `most_places`."""
     rng, stages = np.random.default_rng(seed), np.linspace(0, 0.9, len(trial_sets) + 1)
@@ -110,7 +111,7 @@ def calibrate(
         trials
         for trial_set, stage in zip(trial_sets, pairwise(stages), strict=True)
         for trials in score_trials(
-            recipe, trial_set, surroundings, most_places, rng, part_of(progress, *stage)
+            recipe, trial_set, surroundings, most_places or _MOST_PLACES, rng, part_of(progress, *stage)
         )
     ]
     return fit_calibration(trials, rng).coefficients

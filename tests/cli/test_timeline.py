@@ -42,7 +42,7 @@ def test_pyannote_scores_the_rttm_against_the_truth(tmp_path):
 
 def test_the_default_is_a_table_with_talk_times():
     turns, times = run_spkid("timeline", DEMO.conversation).out.split("\n\n")
-    assert len(turns.splitlines()) == 1 + len(DEMO.turns)
+    assert len(turns.splitlines()) == 1 + len(DEMO.turns) and "[robust]" in turns.splitlines()[0]
     assert [line.split("%  ")[1] for line in times.splitlines()[1:]] == [ADA, BO, "unknown-1"]
 
 

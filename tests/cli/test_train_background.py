@@ -5,7 +5,7 @@ import soxr
 
 from spkid_gui.audio.files import read_audio
 from spkid_gui.dsp.units import RATE
-from spkid_gui.training import calibration, published, robust, trials
+from spkid_gui.training import background, calibration, published, robust
 from tests.cli.running import run_spkid
 
 
@@ -24,7 +24,7 @@ def test_a_trained_model_can_be_selected_and_names_people(tmp_path, demo, monkey
     for module, size, value in (
         (robust, "_MOST_CLIPS", 60),
         (published, "_CLIPS", 100),
-        (trials, "_MOST_PLACES", 1),
+        (background, "_MOST_PLACES", 1),
         (calibration, "_MOST_CLIPS", 200),
     ):
         monkeypatch.setattr(module, size, value)

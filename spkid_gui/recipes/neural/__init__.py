@@ -22,7 +22,7 @@ _FITTED = np.concatenate(
 _STRICTER = np.r_[np.zeros(9), -0.5, 0.25, np.zeros(12)]
 """Lowers the offset for short clips. As fitted, up to 3% of strangers in a shared place get a name."""
 
-_SPLIT_BIAS = -1.0  # the network sets voices further apart, so it takes a wider gap to mean two
+_SPLIT_BIAS = -1.9  # the network sets voices further apart, so it takes a wider gap to mean two
 
 
 def _build(background: Background) -> Recipe:
