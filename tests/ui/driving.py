@@ -104,7 +104,7 @@ def drop_files(target, *paths):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(target, QDragEnterEvent(QPointF(5, 5), *how))
+    QApplication.sendEvent(target, QDragEnterEvent(QPointF(5, 5).toPoint(), *how))
     QApplication.sendEvent(target, QDropEvent(QPointF(5, 5), *how))
 
 

@@ -39,10 +39,10 @@ def meeting(turns, rng, room=0.0):
 def linked(parts, people=None):
     voices, found = Voices(speakers=0), []
     for vectors, windows, _ in parts:
-        labels, _, affinity = cluster(vectors @ vectors.T, windows, 5, people or 1, bar=-1)
+        labels, _, affinity = cluster(vectors @ vectors.T, windows, -4.35, people or 1, bar=-1)
         found.append(len(voices.labels) + labels)
         members = np.eye(labels.max() + 1)[labels].T
-        voices.add(affinity, members @ vectors, 0, members[:, :0], 5)
+        voices.add(affinity, members @ vectors, 0, members[:, :0], -4.35)
     voices.merge_into(people) if people else voices.merge_below(0)
     return voices.labels[np.concatenate(found)], np.concatenate([truth for *_, truth in parts])
 
