@@ -25,6 +25,7 @@ SPAN_SECONDS = 12
 _PLOTS = {"Waveform": 3, "Frame SNR, dB": 6, "Frame weight": 4}  # with their shares of the height
 _SPECTRAL_PLOTS = {"Spectrogram, faded by weight": 7, "Frame SNR, dB": 5, "Weight of each band": 5}
 _SPECTROGRAM_RANGE_DB, _VEIL = 65, 0.8
+_SNR_AXIS = replace(SNR_AXIS, span=(-22, 48))  # with room for the words under the lower limit
 _FULL_SCALES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0)
 
 
@@ -141,7 +142,7 @@ class Scope(QWidget):
                 Axis(span=(-full, full), ticks={0: "0"}),
                 [Band(start, STEP_SECONDS, low, high, ink="waveform")],
             ),
-            (SNR_AXIS, [Line(times, snr_db, 1, ink="snr"), *limits]),
+            (_SNR_AXIS, [Line(times, snr_db, 1, ink="snr"), *limits]),
             (Axis(span=(0, 1.1), ticks={0: "0", 1: "1"}), [area, Line(times, weight, 1, ink="weight")]),
         ]
         if self._spectral:
