@@ -19,7 +19,7 @@ from spkid_gui.recipes.front_end import Analysis, lacks_treble
 
 _SCALE = 100  # about what a cosine is worth beside the other encoders' scores
 _LONGEST_WINDOW, _CONTEXT = 350, 8  # frames
-_MOST_WINDOWS = 4  # of a clip: more add time, and no accuracy
+_MOST_WINDOWS = 4  # of a clip, which bounds the time that a long one takes
 _GLIMPSE = 50  # frames whose evidence is drawn as one
 _LINE_HZ = 280, 3500
 _OWN_SAMPLES = slice((FRAMING.length - FRAMING.hop) // 2, (FRAMING.length + FRAMING.hop) // 2)
@@ -39,7 +39,7 @@ class CamPlusPlusEncoder(Encoder[Array]):
         return {"samples": samples, "energies": analysis.energies[analysis.rows]}
 
     def accumulate(self, total: Array | None, encoding: Encoding, weights: Array) -> Array:
-        windows, counts = _windows(encoding, weights)
+        windows, counts = _windows(encoding["samples"], weights)
         recorded = on_a_line = counts @ self.embedded(windows)
         if not lacks_treble(encoding["energies"]):
             on_a_line = counts @ self.embedded([band_limited(window, *_LINE_HZ) for window in windows])
@@ -58,7 +58,7 @@ class CamPlusPlusEncoder(Encoder[Array]):
 
     def window_embeddings(self, encoding: Encoding, weights: Array) -> Array:
         pairs = zip(encoding["samples"], weights, strict=True)
-        return self.embedded([_windows({"samples": samples}, own)[0][0] for samples, own in pairs])
+        return self.embedded([_windows(samples, own)[0][0] for samples, own in pairs])
 
     def embedded(self, windows: Sequence[Array] | Array) -> Array:
         return np.array([self.network.embed(window) for window in windows])
@@ -70,7 +70,7 @@ class CosineScorer:
     voices: Array  # (2, S, D) as recorded, and on a line
 
     def scores(self, encoding: Encoding, weights: Array) -> Array:
-        windows, counts = _windows(encoding, weights)
+        windows, counts = _windows(encoding["samples"], weights)
         chosen = np.linspace(0, len(windows) - 1, min(len(windows), _MOST_WINDOWS)).round().astype(int)
         return _SCALE * self._voices(encoding) @ unit(counts[chosen] @ self.encoder.embedded(windows[chosen]))
 
@@ -87,7 +87,7 @@ class CosineScorer:
         return self.voices[int(lacks_treble(encoding["energies"]))]
 
 
-def _windows(encoding: Encoding, weights: Array) -> tuple[Array, Array]:
+def _windows(samples: Array, weights: Array) -> tuple[Array, Array]:
     """The samples (N, length) of the frames that weigh, end to end, and the weight (N,) of each window."""
     rows, own = windows_of(weights[:, 0], _LONGEST_WINDOW, _CONTEXT)
-    return encoding["samples"][rows].reshape(len(rows), -1), own.sum(axis=1) + 1e-6
+    return samples[rows].reshape(len(rows), -1), own.sum(axis=1) + 1e-6
