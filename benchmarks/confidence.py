@@ -21,7 +21,7 @@ from benchmarks.staging import PLACES, percent
 from spkid_gui.recipes.registry import DEFAULT_RECIPE, RECIPES, load_recipe
 from spkid_gui.recognition.calibration import enrolled_odds
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, confidence_needed
-from spkid_gui.recognition.recognizer import BEYOND_DOUBT, SHORTEST_SPEECH_SECONDS, Recognizer
+from spkid_gui.recognition.recognizer import SHORTEST_SPEECH_SECONDS, Recognizer, is_settled
 from spkid_gui.recognition.second_voice import voices_heard
 
 BINS = (0.6, 0.8), (0.85, 0.95), (0.95, 1.0)
@@ -53,16 +53,12 @@ class Cell:
         """For each clip: the confidence, whether the best guess is right, and whether it is a stranger."""
         columns = [self.recognizer.speakers.index(name) for name in roster]
 
-        def opinion(recognizer, scores):
-            chances = recognizer.probabilities(recognizer.calibrated(scores, self.conditions[:, columns]))
-            return scores.argmax(axis=1), chances[np.arange(len(scores)), scores.argmax(axis=1)]
-
-        first, second = map(
-            opinion, (self.recognizer.quick, self.recognizer), self.scores[..., columns].swapaxes(0, 1)
-        )
-        best, confidence = (
-            np.where(first[1] >= BEYOND_DOUBT, *pair) for pair in zip(first, second, strict=True)
-        )
+        quick, full = self.scores[..., columns].swapaxes(0, 1)
+        first = self.recognizer.quick.calibrated(quick, self.conditions[:, columns])
+        settled = is_settled(first)[:, None]
+        log_odds = np.where(settled, first, self.recognizer.calibrated(full, self.conditions[:, columns]))
+        best = np.where(settled, quick, full).argmax(axis=1)
+        confidence = self.recognizer.probabilities(log_odds)[np.arange(len(best)), best]
         confidence *= self.nameable
         return confidence, np.array(roster)[best] == self.truth, ~np.isin(self.truth, roster)
 

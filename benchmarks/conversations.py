@@ -87,8 +87,8 @@ def costs(stage):
         workspace.recognizer()
         for minutes in MINUTES:
             with soundfile.SoundFile(file, "w", RATE, 1) as sound:
-                for _ in range(minutes // 6):
-                    sound.write(np.resize(conversation.audio, 360 * RATE))
+                for gain in np.linspace(1, 0.5, minutes // 6):  # or CAM++'s answers would be remembered
+                    sound.write(gain * np.resize(conversation.audio, 360 * RATE))
             arguments = (
                 "timeline",
                 file,

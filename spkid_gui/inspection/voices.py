@@ -60,13 +60,13 @@ class VoiceSimilarity:
         scale = min(lowest, 0), max(highest, 0.5)  # unlike voices stay pale
         choices = {(row, column): names[row] for row, column in np.ndindex(values.shape)}
         cells = Cells(values, names, names, "{row} and {column}: {value}", 2, scale, choices)
-        chart = heat_map("Similarity", "", "", cells)
+        chart, parts = heat_map("Similarity", "", "", cells), ", ".join(self.recognizer.recipe.encoders)
         return replace(
             chart,
             x=replace(chart.x, ticks={n: str(n) for n in range(1, len(names) + 1)}),
             y=replace(chart.y, ticks={n: f"{shortened(name, 15)}  {n}" for n, name in enumerate(names, 1)}),
             summary=f"Closest is {self.speakers[others[0]]}, at {self.similarity[own, others[0]]:z.2f}",
-            explanation="The cosine between each two speakers' models: 1 is the same voice. "
+            explanation=f"The cosine between each two speakers' models ({parts}): 1 is the same voice. "
             "Click a row to choose a speaker.",
         )
 

@@ -108,12 +108,13 @@ def model_path() -> Path:
     return platformdirs.user_data_path("spkid", appauthor=False) / "models" / "campplus.onnx"
 
 
-def file_stamp() -> int | None:
+def file_stamp() -> tuple[int, int] | None:
     """Changes whenever the network's file does. None if there is none."""
     try:
-        return model_path().stat().st_mtime_ns
+        status = model_path().stat()
     except OSError:
         return None
+    return status.st_mtime_ns, status.st_size
 
 
 def why_unavailable() -> str | None:
@@ -146,7 +147,7 @@ def load() -> CamPlusPlus:
 
 
 @lru_cache(maxsize=1)
-def _loaded(path: Path, _stamp: int | None) -> CamPlusPlus:
+def _loaded(path: Path, _stamp: object) -> CamPlusPlus:
     return CamPlusPlus(path.read_bytes())
 
 

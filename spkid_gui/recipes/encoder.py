@@ -55,8 +55,6 @@ class Encoder(ABC, Generic[Statistics]):
     """If there is one, it projects the array called "features" in this encoder's encodings."""
     learns_from_copies = True
     """Whether the degraded copies of a take, which some recipes enrol too, are of use to it."""
-    window_weight = 1.0
-    """How much its `window_embeddings` count beside other encoders', in diarisation."""
 
     @abstractmethod
     def encode(self, analysis: Analysis) -> Encoding:

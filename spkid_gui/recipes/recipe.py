@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -24,6 +24,18 @@ from spkid_gui.recipes.stream import CLIP_PACE, LIVE_PACE, FrameStream
 
 _PIECE_SECONDS = 4  # takes are augmented a piece at a time, each under other conditions
 _TAKE_WEIGHT, _COPY_WEIGHT = 0.6, 0.4
+
+
+class Splitting(NamedTuple):
+    """Diarisation's log-odds that two clusters are two people. Fitted to real and staged meetings."""
+
+    intercept: float
+    unlikeness: float  # a slope, as are the rest
+    smallness: float
+    harshness: float
+
+
+_BUNDLED_NETWORK_ALONE = Splitting(-4.4, 15.0, -4.5, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +77,7 @@ class Recipe:
     """Makes degraded copies of a take, which are enrolled with it."""
     scores_are_ratios: bool = False
     """Whether a score is a log-likelihood ratio against the UBM, so that one under 0 names nobody."""
-    split_bias: float = 0.0
-    """Added in diarisation to the log-odds that two clusters of its embeddings are two people."""
+    splitting: Splitting = _BUNDLED_NETWORK_ALONE
     quick: "Recipe | None" = None
     """A recipe of just the first encoders. The others are slow, and are asked only where it is in doubt."""
 
@@ -74,9 +85,16 @@ class Recipe:
     def framing(self) -> Framing:
         return self.front_end.framing
 
-    def stream(self, live: bool = True) -> FrameStream:
+    @cached_property
+    def slow(self) -> "Recipe":
+        """A recipe of just the encoders that `quick` lacks."""
+        others = list(self.encoders.items())[len(self.quick.encoders) if self.quick else 0 :]
+        return replace(self, encoders=dict(others), quick=None)
+
+    def stream(self, live: bool = True, anchor: int = 0) -> FrameStream:
         """A live stream lags by 0.2 s. The other kind lags by seconds, and gives what `analyse` gives."""
-        return FrameStream(self.framing, self.encode, self.no_frames, LIVE_PACE if live else CLIP_PACE)
+        pace = LIVE_PACE if live else CLIP_PACE
+        return FrameStream(self.framing, self.encode, self.no_frames, pace, anchor)
 
     def analyse(self, audio: Audio, noise: NoiseEstimate = LEARNT) -> Frames:
         """The frames of a whole clip. `noise` changes their SNR and nothing else."""
@@ -85,9 +103,9 @@ class Recipe:
             return frames
         return replace(frames, band_snr_db=self.front_end.snr_db_over(audio, noise))
 
-    def frames_of(self, blocks: Iterable[Audio]) -> Iterator[Frames]:
-        """What `analyse` gives for consecutive blocks, a few seconds at a time."""
-        stream, held = self.stream(live=False), np.empty(0, np.float32)
+    def frames_of(self, blocks: Iterable[Audio], anchor: int = 0) -> Iterator[Frames]:
+        """What `analyse` gives for consecutive blocks, a few seconds at a time. See `FrameStream`."""
+        stream, held = self.stream(live=False, anchor=anchor), np.empty(0, np.float32)
         for block in blocks:
             if len(held):
                 yield stream.push(held)
@@ -129,10 +147,9 @@ class Recipe:
         If no encoder gives any, they are the bundled speaker network's.
         """
         found = (
-            (one, one.window_embeddings(windows.encodings[name], weights))
-            for name, one in self.encoders.items()
+            one.window_embeddings(windows.encodings[name], weights) for name, one in self.encoders.items()
         )
-        if parts := [vectors * one.window_weight**0.5 for one, vectors in found if vectors is not None]:
+        if parts := [vectors for vectors in found if vectors is not None]:
             return unit(np.hstack(parts))
         rows = np.arange(0, weights.shape[1] - 0.01, fbank.FRAMING.hop_seconds / windows.hop_seconds).astype(
             int

@@ -22,6 +22,7 @@ CONDITIONS = (
     "enrolled length",
     "shared place",
     "shared line",
+    "great length",
     "alone",
     "alone in a place",
 )
@@ -43,6 +44,7 @@ def conditions_of(frames: Frames, weights: Array, enrolled_seconds: Array, place
     conditions[:, 4] = np.log(enrolled_seconds.clip(1, 40) / 20)
     conditions[:, _SHARED] = np.arcsinh(np.maximum(place_products, 0) / _SHARED_PRODUCT)
     conditions[:, 6] = conditions[:, 3] * conditions[:, _SHARED]
+    conditions[:, 7] = np.maximum(conditions[:, 1], 0)  # scores rise less once a clip is a few seconds long
     return conditions
 
 

@@ -26,7 +26,7 @@ _OTHER_VOICE_LOG_ODDS = -2.0
 _RIVAL_HANDICAP = (
     8.0  # in log-odds: a full model beats one without augmentation, and the best of many gains by luck
 )
-_SECOND_VOICE_SHARE, _TWO_VOICES_LOG_ODDS = 0.1, 1.2  # lower than for a clip: a take is mostly of one day
+_SECOND_VOICE_SHARE, _TWO_VOICES_LOG_ODDS = 0.1, 0.8  # lower than for a clip: a take is mostly of one day
 _ENROLLED_CONFIDENCE = 0.995
 
 

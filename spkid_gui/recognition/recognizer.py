@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spkid_gui.dsp.units import Array
 from spkid_gui.methods.sdr import counted_weight
@@ -97,11 +98,11 @@ class Recognizer:
             frames, self._weights(frames, weighting), seconds, places @ self.recipe.place_of(frames)
         )
 
-    def log_odds(self, frames: Frames, weighting: Weighting | None = None) -> Array:
-        """(S,) calibrated: log p(frames | speaker) / p(frames | a stranger)."""
+    def log_odds(self, frames: Frames, weighting: Weighting | None = None, enough: float = np.inf) -> Array:
+        """(S,) calibrated: log p(frames | speaker) / p(frames | a stranger). See `judged` for `enough`."""
         if not self.speakers or not len(frames):
             return np.zeros(len(self.speakers), np.float32)
-        return self.calibrated(self.scores(frames, weighting), self.conditions(frames, weighting))
+        return self.judged(frames, weighting, enough)[1]
 
     def calibrated(self, scores: Array, conditions: Array) -> Array:
         """The log-odds for what `scores` and `conditions` gave."""
@@ -119,21 +120,21 @@ class Recognizer:
     def judged(
         self, frames: Frames, weighting: Weighting | None, enough: float = BEYOND_DOUBT
     ) -> tuple[Array, Array]:
-        """The scores (S,) and `probabilities`. Slow encoders are left out if `quick` is sure `enough`."""
+        """The scores (S,) and the log-odds. Slow encoders are left out if `quick` is sure `enough`."""
         quick, conditions = self.quick, self.conditions(frames, weighting)
         parts = quick.encoder_scores(frames, weighting)
         scores = quick._calibration.fused(parts)
         log_odds = quick.calibrated(scores, conditions)
         if quick is self:
-            return scores, self.probabilities(log_odds)
-        if probabilities(log_odds)[:-1].max() >= enough:  # in a closed set too: the best may fit poorly
-            return quick._calibration.on_the_scale_of(self._calibration, scores), self.probabilities(log_odds)
+            return scores, log_odds
+        if is_settled(log_odds, enough):
+            return quick._calibration.on_the_scale_of(self._calibration, scores), log_odds
         weights = self._weights(frames, weighting)
         slow = [
             scorer.scores(frames.encodings[name], weights) for name, scorer in self._scorers[len(parts) :]
         ]
         scores = self._calibration.fused(np.vstack([parts, slow]))
-        return scores, self.probabilities(self.calibrated(scores, conditions))
+        return scores, self.calibrated(scores, conditions)
 
     def decide(
         self,
@@ -150,7 +151,8 @@ class Recognizer:
             return Decision(Verdict.UNKNOWN, None, 0.0, snr_db, seconds, reason="Nobody is enrolled yet.")
 
         enough = np.inf if thorough else max(BEYOND_DOUBT, confidence_needed(caution))
-        scores, chances = self.judged(frames, weighting, enough)
+        scores, log_odds = self.judged(frames, weighting, enough)
+        chances = self.probabilities(log_odds)
         best = np.argsort(-scores, kind="stable")[:CANDIDATES_SHOWN]
         candidates = tuple(Candidate(self.speakers[i], float(scores[i]), float(chances[i])) for i in best)
         name, confidence = candidates[0].speaker, candidates[0].probability
@@ -191,6 +193,11 @@ class Recognizer:
     def _enrolments(self) -> tuple[Array, Array]:
         voices = self.voices.values()
         return np.array([voice.seconds for voice in voices]), np.array([voice.place for voice in voices])
+
+
+def is_settled(log_odds: Array, enough: float = BEYOND_DOUBT) -> NDArray[np.bool_]:
+    """Whether a quick answer (..., S) stands. Strangers count in a closed set too: the best may fit ill."""
+    return probabilities(log_odds)[..., :-1].max(axis=-1) >= enough
 
 
 def _holds_a_voice(frames: Frames) -> bool:

@@ -16,7 +16,7 @@ from spkid_gui.dsp.units import Array
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recognition.decision import DEFAULT_CAUTION, Decision, Verdict, confidence_needed
-from spkid_gui.recognition.recognizer import FAINTEST_SPEECH_SECONDS, Recognizer
+from spkid_gui.recognition.recognizer import BEYOND_DOUBT, FAINTEST_SPEECH_SECONDS, Recognizer
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS, Stranger, Talker, Turn
 
 STEP_SECONDS = 0.25
@@ -144,7 +144,8 @@ class LiveTracker:
         steps, first = list(self._steps), 0
         if self._recognizer.speakers:
             glance = Frames.join([step.frames for step in steps[-_GLANCE_STEPS:]])
-            led_for = self._changes.advance(self._recognizer.judged(glance, weighting)[1])
+            log_odds = self._recognizer.log_odds(glance, weighting, BEYOND_DOUBT)
+            led_for = self._changes.advance(self._recognizer.probabilities(log_odds))
             first = _first_of_voice(steps, led_for)
         if self._is_settled(steps[first:], (weighting, caution)):
             self._rested += 1

@@ -7,22 +7,22 @@ import numpy as np
 from spkid_gui.recipes import campplus, robust
 from spkid_gui.recipes.background import Background
 from spkid_gui.recipes.neural.campplus_encoder import CamPlusPlusEncoder
-from spkid_gui.recipes.recipe import Recipe
+from spkid_gui.recipes.recipe import Recipe, Splitting
 from spkid_gui.recipes.registry import Definition
 
 _FITTED = np.concatenate(
     [
-        [-1.947, -0.064, -0.05, -0.002, 0.033, 0.026, 0.049, -0.191, -0.122],
-        [-4.632, -0.911, 0.917, 0.184, 1.282, -0.383, -0.212, -0.481, 0.07],
-        [-2.975, 0.756, 0.056, 1.006, 0.991],
+        [-1.93, -0.428, -0.038, 0.01, 0.038, 0.024, 0.05, 0.459, -0.181, -0.149],
+        [-4.63, -1.013, 0.98, 0.227, 1.326, -0.322, -0.12, -0.469, -0.415, 0.129],
+        [-3.262, 0.812, 0.017, 0.997, 1.01],
     ]
 )
 """The slopes, the offsets and the rest, as `python -m benchmarks.neural_calibration` prints them."""
 
-_STRICTER = np.r_[np.zeros(9), -0.5, 0.25, np.zeros(12)]
-"""Lowers the offset for short clips. As fitted, up to 3% of strangers in a shared place get a name."""
+_TUNED = np.r_[np.zeros(10), 0.2, 0, 0, 0, 1.1, 0, 0, 0.2, np.zeros(7)]
+"""Moves the offset. As fitted, it is too ready with short enrolments, and too wary with long ones."""
 
-_SPLIT_BIAS = -1.9  # the network sets voices further apart, so it takes a wider gap to mean two
+_SPLITTING = Splitting(-6.47, 20.3, -6.0, 0.12)
 
 
 def _build(background: Background) -> Recipe:
@@ -34,8 +34,8 @@ def _build(background: Background) -> Recipe:
         name="neural",
         key=key,
         encoders=encoders,
-        calibration=_FITTED + _STRICTER,
-        split_bias=_SPLIT_BIAS,
+        calibration=_FITTED + _TUNED,
+        splitting=_SPLITTING,
         quick=quick,
     )
 

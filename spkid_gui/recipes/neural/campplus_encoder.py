@@ -18,6 +18,7 @@ from spkid_gui.recipes.frames import Encoding, windows_of
 from spkid_gui.recipes.front_end import Analysis, lacks_treble
 
 _SCALE = 100  # about what a cosine is worth beside the other encoders' scores
+_TRUSTED_SECONDS = 2.0  # of full weight; on less, such as a word, the other encoders do relatively better
 _LONGEST_WINDOW, _CONTEXT = 350, 8  # frames
 _MOST_WINDOWS = 4  # of a clip, which bounds the time that a long one takes
 _GLIMPSE = 50  # frames whose evidence is drawn as one
@@ -31,7 +32,6 @@ class CamPlusPlusEncoder(Encoder[Array]):
 
     network: CamPlusPlus
     learns_from_copies = False
-    window_weight = 2.5
 
     def encode(self, analysis: Analysis) -> Encoding:
         """The samples themselves, since the network may never be asked about them."""
@@ -72,19 +72,24 @@ class CosineScorer:
     def scores(self, encoding: Encoding, weights: Array) -> Array:
         windows, counts = _windows(encoding["samples"], weights)
         chosen = np.linspace(0, len(windows) - 1, min(len(windows), _MOST_WINDOWS)).round().astype(int)
-        return _SCALE * self._voices(encoding) @ unit(counts[chosen] @ self.encoder.embedded(windows[chosen]))
+        embedding = unit(counts[chosen] @ self.encoder.embedded(windows[chosen]))
+        return _scale(weights) * self._voices(encoding) @ embedding
 
     def terms(self, encoding: Encoding, weights: Array, columns: Sequence[int]) -> Array:
         """The score does not split by itself, so it is shared out by how each glimpse scores alone."""
         glimpses = np.array_split(encoding["samples"], max(1, round(len(weights) / _GLIMPSE)))
         embeddings = self.encoder.embedded([glimpse.ravel() for glimpse in glimpses])
-        alone = _SCALE * embeddings @ self._voices(encoding)[list(columns)].T
+        alone = _scale(weights) * embeddings @ self._voices(encoding)[list(columns)].T
         alone = alone.repeat([len(glimpse) for glimpse in glimpses], axis=0)
         shares = weights[:, :1] / (weights[:, 0].sum() or 1)
         return shares * (alone + self.scores(encoding, weights)[list(columns)] - shares.T @ alone)
 
     def _voices(self, encoding: Encoding) -> Array:
         return self.voices[int(lacks_treble(encoding["energies"]))]
+
+
+def _scale(weights: Array) -> float:
+    return _SCALE * min(1, float(weights[:, 0].sum()) * FRAMING.hop_seconds / _TRUSTED_SECONDS) ** 0.5
 
 
 def _windows(samples: Array, weights: Array) -> tuple[Array, Array]:

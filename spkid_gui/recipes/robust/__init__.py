@@ -8,11 +8,13 @@ from spkid_gui.dsp.augmentation import degraded_copies
 from spkid_gui.recipes.background import Background, from_arrays
 from spkid_gui.recipes.encoder import Encoder
 from spkid_gui.recipes.places import PlaceModel
-from spkid_gui.recipes.recipe import Recipe
+from spkid_gui.recipes.recipe import Recipe, Splitting
 from spkid_gui.recipes.registry import Definition
 from spkid_gui.recipes.robust.bands import FRONT_END, RAMP
 from spkid_gui.recipes.robust.gmm_encoder import SupervectorEncoder
 from spkid_gui.recipes.robust.network_encoder import Backend, NetworkEncoder
+
+_SPLITTING = Splitting(-5.16, 20.6, -11.9, 0.1)
 
 
 def _build(background: Background) -> Recipe:
@@ -22,7 +24,15 @@ def _build(background: Background) -> Recipe:
     }
     key, places = f"robust/4/{background['digest']}", from_arrays(PlaceModel, background, "places")
     return Recipe(
-        "robust", key, FRONT_END, encoders, RAMP, background["calibration"], places, degraded_copies
+        "robust",
+        key,
+        FRONT_END,
+        encoders,
+        RAMP,
+        background["calibration"],
+        places,
+        degraded_copies,
+        splitting=_SPLITTING,
     )
 
 

@@ -14,17 +14,18 @@ from spkid_gui.dsp.units import Array, Audio
 from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recognition.decision import DEFAULT_CAUTION
-from spkid_gui.recognition.diarisation.clustering import Labels, bias_in, cluster
+from spkid_gui.recognition.diarisation.clustering import Labels, cluster, harshness_of
 from spkid_gui.recognition.diarisation.linking import Voices
 from spkid_gui.recognition.diarisation.naming import talkers
 from spkid_gui.recognition.diarisation.segmentation import (
     Windows,
+    anchored_frames,
     channel_shares,
     chunks,
     embedded,
     windows_in,
 )
-from spkid_gui.recognition.recognizer import Recognizer
+from spkid_gui.recognition.recognizer import BEYOND_DOUBT, Recognizer
 from spkid_gui.recognition.turns import Turn, joined
 
 _CHANNEL_WEIGHT = 0.3  # of a window's place among the channels, beside its embedding
@@ -46,8 +47,9 @@ def diarise(
     Told how many `people` speak, it finds that many, unless there is too little speech. `channel_power` is as
     `segmentation.power_by_channel` gives it, for a recording in which people may have a channel each.
     """
-    diariser = Diariser(recognizer, weighting, people, channel_power)
-    for frames in chunks(recognizer.recipe.frames_of(blocks)):
+    start, stream = anchored_frames(recognizer.recipe, blocks)
+    diariser = Diariser(recognizer, weighting, people, channel_power, start)
+    for frames in chunks(stream):
         diariser.add(frames)
     return diariser.turns(caution)
 
@@ -61,14 +63,15 @@ class Diariser:
         weighting: Weighting | None = None,
         people: int | None = None,
         channel_power: Array | None = None,
+        start: float = 0.0,
     ) -> None:
         self._recognizer, self._weighting, self._people = recognizer, weighting, people
         self._channel_power = channel_power
-        self._voices = Voices(len(recognizer.speakers))
+        self._voices = Voices(len(recognizer.speakers), recognizer.recipe.splitting)
         self._spans: list[Array] = []  # (N, 2) the time that each window speaks for
         self._labels: list[Labels] = []  # (N,) its cluster, numbered as they were added
         self._chances: list[tuple[int, Array]] = []  # a chunk's first cluster, and (N, K) each window's odds
-        self._time = 0.0
+        self._time = start
 
     def add(self, frames: Frames) -> None:
         start, self._time = self._time, self._time + frames.seconds
@@ -80,15 +83,18 @@ class Diariser:
             shares, common = channel_shares(self._channel_power, start + windows.times), _CHANNEL_WEIGHT
             vectors = np.hstack([vectors, np.sqrt(common * shares)])
         bar = _SURELY_ONE if self._recognizer.speakers else _LIKELY_ONE
-        bias = bias_in(recipe, frames)
+        harshness = harshness_of(recipe, frames)
         labels, chances, affinity = cluster(
-            vectors @ vectors.T - common, windows, bias, self._people or 1, bar
+            vectors @ vectors.T - common, windows, recipe.splitting, harshness, self._people or 1, bar
         )
         members = (labels == np.arange(labels.max() + 1)[:, None]) * windows.weights
         log_odds = [
-            self._recognizer.log_odds(_sample(frames, windows, own), self._weighting) for own in members
+            self._recognizer.log_odds(_sample(frames, windows, own), self._weighting, BEYOND_DOUBT)
+            for own in members
         ]
-        self._voices.add(affinity, members.astype(np.float32) @ vectors, common, np.array(log_odds), bias)
+        self._voices.add(
+            affinity, members.astype(np.float32) @ vectors, common, np.array(log_odds), harshness
+        )
         self._spans.append(start + windows.own_rows * frames.hop_seconds)
         self._labels.append(first + labels)
         self._chances.append((first, chances.astype(np.float16)))

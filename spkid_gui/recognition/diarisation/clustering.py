@@ -13,7 +13,7 @@ from spkid_gui.dsp.units import Array
 from spkid_gui.methods.gmm import softmax
 from spkid_gui.recipes.encoder import unit
 from spkid_gui.recipes.frames import Frames
-from spkid_gui.recipes.recipe import Recipe
+from spkid_gui.recipes.recipe import Recipe, Splitting
 from spkid_gui.recognition.diarisation.segmentation import Windows
 
 Labels: TypeAlias = NDArray[np.intp]
@@ -24,9 +24,6 @@ _WINDOWS_A_FIRST_CLUSTER = 2.5
 _SHARPNESS = 4.0  # turns a product, in deviations, into a log-likelihood
 _PASSES = 3
 _REPEATED = 0.15  # of the way from half the same sounds to all of them
-
-# A logistic regression, fitted to the merges in real meetings and staged conversations.
-_UNLIKENESS_SLOPE, _SMALLNESS_SLOPE, _PLACE_SLOPE, _INTERCEPT = 15.0, -4.5, 0.11, -4.4
 _FAINT_PRODUCT = 0.02
 
 
@@ -44,22 +41,22 @@ class Affinity:
             members.T @ self.products @ members, members.T @ self.pairs @ members, self.sizes @ members
         )
 
-    def two_voices(self, bias: float) -> Array:
-        """(K, K) the log-odds that two clusters are two people, given `bias_in` their place."""
+    def two_voices(self, splitting: Splitting, harshness: float) -> Array:
+        """(K, K) the log-odds that two clusters are two people, in a place of this `harshness_of`."""
         means, own = self.products / (self.pairs + 1e-9), np.diag(self.pairs)
         # A cluster with hardly a pair of its own is taken to be as tight as the others.
         within = (np.diag(self.products) + 0.3 * np.trace(self.products) / (own.sum() + 1e-9)) / (own + 0.3)
         gaps = np.maximum((within[:, None] + within) / 2 - means, 0) * np.minimum(self.pairs, 1)
         unlikeness = gaps / (gaps + np.maximum(means, 0) + _FAINT_PRODUCT)
         smallness = np.minimum(1 / self.sizes[:, None] + 1 / self.sizes, 2)
-        log_odds = _UNLIKENESS_SLOPE * unlikeness + _SMALLNESS_SLOPE * smallness - means
+        log_odds = splitting.unlikeness * unlikeness + splitting.smallness * smallness - means
         np.fill_diagonal(log_odds, np.inf)
-        return log_odds + bias
+        return log_odds + splitting.harshness * harshness + splitting.intercept
 
 
-def bias_in(recipe: Recipe, frames: Frames) -> float:
-    """The part of those log-odds that all pairs share. A harsh place makes everybody more alike."""
-    return _PLACE_SLOPE * float(np.linalg.norm(recipe.place_of(frames))) + _INTERCEPT + recipe.split_bias
+def harshness_of(recipe: Recipe, frames: Frames) -> float:
+    """How far their place is from a good microphone's. A harsh one makes everybody more alike."""
+    return float(np.linalg.norm(recipe.place_of(frames)))
 
 
 def merged(labels: Labels, log_odds: Array) -> Labels:
@@ -69,7 +66,7 @@ def merged(labels: Labels, log_odds: Array) -> Labels:
 
 
 def cluster(
-    products: Array, windows: Windows, bias: float, fewest: int, bar: float
+    products: Array, windows: Windows, splitting: Splitting, harshness: float, fewest: int, bar: float
 ) -> tuple[Labels, Array, Affinity]:
     """Each window's cluster and its probability (N,), from products (N, N).
 
@@ -95,7 +92,7 @@ def cluster(
                 break
             labels = _renumbered(path)
         clusters = affinity.grouped(labels)
-        log_odds = clusters.two_voices(bias)
+        log_odds = clusters.two_voices(splitting, harshness)
         if len(log_odds) <= fewest or log_odds.min() > bar:
             chances = softmax(_log_likelihoods(centred, pairs, windows.weights, labels))[0]
             return labels, chances, clusters

@@ -6,6 +6,7 @@ Shapes: K clusters, S enrolled speakers, D dimensions of an embedding.
 import numpy as np
 
 from spkid_gui.dsp.units import Array
+from spkid_gui.recipes.recipe import Splitting
 from spkid_gui.recognition.calibration import probabilities
 from spkid_gui.recognition.diarisation.clustering import Affinity, Labels, merged
 
@@ -18,14 +19,15 @@ _SCRAP_SHARE, _SCRAP_WINDOWS = 0.2, 20  # a scrap has less than both: of an even
 class Voices:
     """Merges are put off until there is no more room, so memory stays flat and late evidence still counts."""
 
-    def __init__(self, speakers: int) -> None:
+    def __init__(self, speakers: int, splitting: Splitting) -> None:
+        self._splitting = splitting
         self.labels: Labels = np.empty(0, np.intp)
         """The present cluster of each that was added."""
         self.affinity = Affinity(np.empty((0, 0)), np.empty((0, 0)), np.empty(0))
         self._sums: list[Array] = []  # (D,) of the windows' embeddings, at their weights
-        self._totals = np.empty((0, speakers + 1))  # of the log-odds, then of the bias, by size
+        self._totals = np.empty((0, speakers + 1))  # of the log-odds, then of the harshness, by size
 
-    def add(self, affinity: Affinity, sums: Array, common: float, log_odds: Array, bias: float) -> None:
+    def add(self, affinity: Affinity, sums: Array, common: float, log_odds: Array, harshness: float) -> None:
         """One chunk's clusters. `common` is a part of every product of two embeddings, to be ignored."""
         old, sizes = self.affinity, affinity.sizes
         pairs = np.outer(old.sizes, sizes)
@@ -37,7 +39,9 @@ class Voices:
         )
         self.labels = np.append(self.labels, len(old.sizes) + np.arange(len(sizes)))
         self._sums += map(np.copy, sums)
-        self._totals = np.vstack([self._totals, np.c_[log_odds, np.full(len(sizes), bias)] * sizes[:, None]])
+        self._totals = np.vstack(
+            [self._totals, np.c_[log_odds, np.full(len(sizes), harshness)] * sizes[:, None]]
+        )
         while len(self._sums) > _MOST_CLUSTERS:
             self._merge(self.two_voices())
 
@@ -48,7 +52,9 @@ class Voices:
 
     def two_voices(self) -> Array:
         """(K, K) the log-odds that two clusters are two people."""
-        log_odds = self.affinity.two_voices(self._totals[:, -1].sum() / self.affinity.sizes.sum())
+        log_odds = self.affinity.two_voices(
+            self._splitting, self._totals[:, -1].sum() / self.affinity.sizes.sum()
+        )
         if not self.log_odds.shape[1]:
             return log_odds
         chances, prior = probabilities(self.log_odds), probabilities(np.zeros_like(self.log_odds[0]))

@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spkid_gui.dsp.units import RATE, Array
+from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.recipes.encoder import unit
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
 from spkid_gui.recognition.turns import LONGEST_PAUSE_SECONDS
 
+_ANCHOR_SECONDS = 90  # of the start, in which the loudest sample is sought
 _CHUNK_SECONDS = 240.0  # clustered at a time
 _PAUSE_SECONDS = 0.25  # a shorter gap does not part two runs of speech
 _FAINTEST_RUN_SECONDS = 0.12
@@ -22,6 +25,7 @@ _FULL_SECONDS = 1.3  # of speech, for a window to count in full
 _CHANGE_COSTS = 3.0, 1.0, 0.5  # within speech, in a short pause, and in a long one
 _QUIET_FRAMES = 7
 _WINDOWS_AT_ONCE = 12
+_SLOW_WEIGHT = 1.25  # of the slow encoders' embeddings, beside the quick ones'
 _POWER_STEPS_A_SECOND = 20
 
 
@@ -47,11 +51,33 @@ class Windows:
         """(N, N) which pairs share frames."""
         return (self.starts[:, None] < self.ends) & (self.starts < self.ends[:, None])
 
+    @property
+    def bridged(self) -> NDArray[np.bool_]:
+        """(N,) every second window of a run, but for its last: their neighbours hold all their frames."""
+        follows, numbers = np.append(False, self.starts[1:] < self.ends[:-1]), np.arange(len(self))
+        places = numbers - np.maximum.accumulate(np.where(follows, 0, numbers))
+        return (places % 2 == 1) & np.append(follows[1:], False)
+
     @cached_property
     def change_costs(self) -> Array:
         """(N - 1,) in log-odds, against a change of voice after each window. It comes cheaper in a pause."""
         pauses = (self.starts[1:] - self.ends[:-1]) * self.hop_seconds
         return np.select([pauses < 0, pauses <= LONGEST_PAUSE_SECONDS], _CHANGE_COSTS[:2], _CHANGE_COSTS[2])
+
+
+def anchored_frames(recipe: Recipe, blocks: Iterable[Audio]) -> tuple[float, Iterator[Frames]]:
+    """The time at which the first frame starts, and the frames, laid out from the loudest early sample.
+
+    So the same speech gives the same frames, and the same voices, wherever the recording was cut.
+    """
+    rest, opening, length = iter(blocks), [], 0
+    while length < _ANCHOR_SECONDS * RATE and (block := next(rest, None)) is not None:
+        opening.append(block)
+        length += len(block)
+    audio = np.concatenate([np.empty(0, np.float32), *opening])
+    loudest = int(np.abs(audio[: _ANCHOR_SECONDS * RATE]).argmax()) if length else 0
+    anchor, spare = divmod(loudest, recipe.framing.start_of(1))
+    return spare / RATE, recipe.frames_of(chain([audio[spare:]], rest), anchor)
 
 
 def chunks(stream: Iterable[Frames]) -> Iterator[Frames]:
@@ -110,14 +136,22 @@ def _runs(frames: Frames, pause: float) -> list[NDArray[np.intp]]:
 
 
 def embedded(recipe: Recipe, frames: Frames, windows: Windows, weighting: Weighting | None) -> Array:
-    """A unit vector (N, D) for each window. They go in batches of like length, padded at no weight."""
-    weights, order = (
-        (weighting or recipe.default_weighting)(frames.band_snr_db),
-        np.argsort(windows.ends - windows.starts),
-    )
-    parts = []
+    """A unit vector (N, D) for each window. To spare slow encoders, a `bridged` one gets its neighbours'."""
+    weights = (weighting or recipe.default_weighting)(frames.band_snr_db)
+    spans = np.column_stack([windows.starts, windows.ends])
+    vectors = _in_batches(recipe.quick or recipe, frames, weights, spans)
+    if not recipe.quick:
+        return vectors
+    heard = ~windows.bridged
+    slow, latest = _in_batches(recipe.slow, frames, weights, spans[heard]), heard.cumsum() - 1
+    return unit(np.hstack([vectors, _SLOW_WEIGHT**0.5 * unit(slow[latest] + slow[latest + ~heard])]))
+
+
+def _in_batches(recipe: Recipe, frames: Frames, weights: Array, spans: NDArray[np.intp]) -> Array:
+    """Windows of like length go together, padded at no weight."""
+    parts, order = [], np.argsort(spans[:, 1] - spans[:, 0])
     for batch in np.array_split(order, 1 + len(order) // _WINDOWS_AT_ONCE):
-        starts, ends = windows.starts[batch, None], windows.ends[batch, None]
+        starts, ends = np.hsplit(spans[batch], 2)
         rows = starts + np.arange(np.max(ends - starts))
         own, rows = rows < ends, np.minimum(rows, ends - 1)
         parts.append(recipe.window_embeddings(frames[rows], weights[rows] * own[..., None]))

@@ -37,12 +37,13 @@ def meeting(turns, rng, room=0.0):
 
 
 def linked(parts, people=None):
-    voices, found = Voices(speakers=0), []
+    splitting = demo_recognizer().recipe.splitting
+    voices, found = Voices(0, splitting), []
     for vectors, windows, _ in parts:
-        labels, _, affinity = cluster(vectors @ vectors.T, windows, -4.35, people or 1, bar=-1)
+        labels, _, affinity = cluster(vectors @ vectors.T, windows, splitting, 0, people or 1, bar=-1)
         found.append(len(voices.labels) + labels)
         members = np.eye(labels.max() + 1)[labels].T
-        voices.add(affinity, members @ vectors, 0, members[:, :0], -4.35)
+        voices.add(affinity, members @ vectors, 0, members[:, :0], 0)
     voices.merge_into(people) if people else voices.merge_below(0)
     return voices.labels[np.concatenate(found)], np.concatenate([truth for *_, truth in parts])
 
@@ -78,6 +79,14 @@ def test_windows_cover_the_speech_once_and_chunks_lose_no_frame():
     np.testing.assert_array_equal(
         np.concatenate([one.speech for one in regrouped]), np.tile(frames.speech, 12)
     )
+
+
+def test_a_bridged_window_lies_between_two_that_are_heard():
+    windows = windows_in(demo_recognizer().recipe.analyse(demo_conversation()[0]))
+    middles = np.flatnonzero(windows.bridged)
+    assert len(middles) > 0
+    assert not windows.bridged[middles - 1].any() and not windows.bridged[middles + 1].any()
+    assert (windows.ends[middles - 1] >= windows.starts[middles + 1]).all()
 
 
 def test_the_power_of_channels_does_not_depend_on_the_blocks():

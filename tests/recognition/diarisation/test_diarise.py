@@ -73,6 +73,14 @@ def test_the_result_is_the_same_however_the_audio_is_cut():
     assert diarise(demo_recognizer(), np.array_split(audio, 131)) == diarise(demo_recognizer(), [audio])
 
 
+@pytest.mark.parametrize("samples", [1, 800, 7999])
+def test_trimming_the_start_moves_the_later_turns_and_changes_nothing_in_them(samples):
+    audio = demo_conversation()[0]
+    whole, trimmed = (diarise(demo_recognizer(), [audio[cut:]])[-3:] for cut in (0, samples))
+    assert [turn.talker for turn in trimmed] == [turn.talker for turn in whole]
+    assert [turn.start + samples / RATE for turn in trimmed] == pytest.approx([turn.start for turn in whole])
+
+
 @pytest.mark.parametrize("blocks", [[], [silence(0.001)], [silence(25)]])
 def test_no_speech_has_no_turns(blocks):
     assert diarise(demo_recognizer(), blocks) == []
