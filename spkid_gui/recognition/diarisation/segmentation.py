@@ -20,6 +20,7 @@ _CHUNK_SECONDS = 240.0  # clustered at a time
 _PAUSE_SECONDS = 0.25  # a shorter gap does not part two runs of speech
 _FAINTEST_RUN_SECONDS = 0.12
 _MURMUR_UNDER_DB, _MURMUR_SNR_DB = 18, 13
+_LONE_SECONDS, _AROUND_SECONDS = 0.8, 3.0  # a run is lone with less speech than this, this far around it
 _WINDOW_SECONDS, _HOP_SECONDS = 1.5, 0.75
 _FULL_SECONDS = 1.3  # of speech, for a window to count in full
 _CHANGE_COSTS = 3.0, 1.0, 0.5  # within speech, in a short pause, and in a long one
@@ -122,16 +123,18 @@ def windows_in(frames: Frames) -> Windows:
 
 
 def _runs(frames: Frames, pause: float) -> list[NDArray[np.intp]]:
-    """The frames of each run of speech, but for murmurs that are both noisy and far under the talk."""
+    """The frames of each run of speech, but for noisy ones that are far under the talk, or lone."""
     spoken = np.flatnonzero(frames.speech)
     runs = np.split(spoken, 1 + np.flatnonzero(np.diff(spoken) > pause))
     runs = [run for run in runs if frames.speech[run].sum() * frames.hop_seconds >= _FAINTEST_RUN_SECONDS]
     peaks = [np.quantile([frames.level_db[run], frames.snr_db[run]], 0.8, axis=1) for run in runs]
     faint_db = max((level_db for level_db, _ in peaks), default=0) - _MURMUR_UNDER_DB
+    reach = round(_AROUND_SECONDS / frames.hop_seconds)
+    around = [frames.speech[max(run[0] - reach, 0) : run[-1] + reach].sum() for run in runs]
     return [
         run
-        for run, (level_db, snr_db) in zip(runs, peaks, strict=True)
-        if level_db > faint_db or snr_db > _MURMUR_SNR_DB
+        for run, (level_db, snr_db), speech in zip(runs, peaks, around, strict=True)
+        if snr_db > _MURMUR_SNR_DB or (level_db > faint_db and speech * frames.hop_seconds > _LONE_SECONDS)
     ]
 
 

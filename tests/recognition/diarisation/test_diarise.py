@@ -68,6 +68,15 @@ def test_a_stranger_who_says_little_gets_no_number():
     assert [turn.talker for turn in diarise(demo_recognizer().among([BO]), clips(ADA)[:1])] == [Stranger()]
 
 
+def test_a_lone_syllable_is_a_turn_only_if_it_stands_clear_of_the_noise():
+    clip = clips(ADA)[0]
+    syllable = clip[np.abs(clip).argmax() - RATE // 5 :][: RATE // 2]
+    audio, rng = np.concatenate([silence(3), syllable, silence(3)]), np.random.default_rng(0)
+    clear, faint = (audio + noise_at_snr(pink_noise(len(audio), rng), syllable, snr_db) for snr_db in (30, 5))
+    assert demo_recognizer().recipe.analyse(faint).speech_seconds > 0.2
+    assert [len(diarise(demo_recognizer(), [one])) for one in (clear, faint)] == [1, 0]
+
+
 def test_the_result_is_the_same_however_the_audio_is_cut():
     audio = demo_conversation()[0]
     assert diarise(demo_recognizer(), np.array_split(audio, 131)) == diarise(demo_recognizer(), [audio])
