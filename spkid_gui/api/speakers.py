@@ -156,7 +156,7 @@ class Speakers:
         speaker: str | None = None,
         weighting: Curve = None,
         noise: AnyPath | None = None,
-        snr_db: float = Noise.snr_db,
+        snr_db: float | None = None,
         noise_level: NoiseLevel = Noise.level,
         start: float = 0.0,
         seconds: float | None = None,
@@ -166,7 +166,9 @@ class Speakers:
     ) -> FrameArrays:
         """Each frame's SNR, weight and evidence, for up to two minutes. `speaker` is who truly speaks."""
         require_between("Caution", caution, 0, 1)
-        require_between("The SNR", snr_db, *NOISE_SNR_RANGE_DB)
+        if snr_db is not None and noise is None:
+            raise SpkidError('snr_db sets the level of added noise. Pass a noise too, such as noise="pink".')
+        require_between("The SNR", snr_db := Noise.snr_db if snr_db is None else snr_db, *NOISE_SNR_RANGE_DB)
         require_between("The start", start, 0, LATEST_START)
         require_between(
             "The length",

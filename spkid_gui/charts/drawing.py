@@ -20,6 +20,7 @@ _MARKERS = {"●": "o", "■": "s", "◆": "D", "▲": "^", "▼": "v", "✕": "
 _POINTS_A_PIXEL = 0.75
 _BAND_COLUMNS = 2000
 _MOST_NAMES = 6
+_PANEL_INCHES, _STACKED_INCHES = (4.2, 2.4), (8.0, 1.1)  # the least in which a panel's type has its full size
 _UNWANTED_METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}
 _style_lock = threading.Lock()  # matplotlib's settings are global
 
@@ -27,13 +28,24 @@ _style_lock = threading.Lock()  # matplotlib's settings are global
 def draw(grid: ChartGrid, file_format: str, dpi: int) -> bytes:
     buffer = io.BytesIO()
     metadata = dict.fromkeys(_UNWANTED_METADATA.get(file_format, ()))
-    with _style_lock, matplotlib.rc_context(_style(grid.scheme)), warnings.catch_warnings():
+    with (
+        _style_lock,
+        matplotlib.rc_context(_style(grid.scheme, _type_scale(grid))),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         _figure(grid).savefig(buffer, format=file_format, metadata=metadata, dpi=dpi)
     return buffer.getvalue()
 
 
-def _style(scheme: Scheme) -> Any:
+def _type_scale(grid: ChartGrid) -> float:
+    """Under 1 for a figure that is too small for its panels' labels."""
+    width, height = _STACKED_INCHES if grid.stack else _PANEL_INCHES
+    needed = width * max(map(len, grid.rows)), height * len(grid.rows) + 0.8
+    return float(np.clip(min(np.divide(grid.inches, needed)), 0.3, 1))
+
+
+def _style(scheme: Scheme, scale: float) -> Any:
     text, muted, surface = scheme.tones["text"], scheme.tones["muted"], scheme.tones["surface"]
     return {
         "axes.facecolor": surface,
@@ -46,12 +58,12 @@ def _style(scheme: Scheme) -> Any:
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlelocation": "left",
-        "axes.titlesize": 10.5,
+        "axes.titlesize": 10.5 * scale,
         "axes.titleweight": "bold",
-        "font.size": 9.5,
+        "font.size": 9.5 * scale,
         "grid.color": scheme.colour("grid"),
         "legend.edgecolor": "none",
-        "lines.markersize": 5,
+        "lines.markersize": 5 * scale,
         "svg.fonttype": "none",  # text stays text, so names in any script show
         "svg.hashsalt": "spkid",  # the same chart gives the same bytes
         "text.color": text,

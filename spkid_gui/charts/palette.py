@@ -68,7 +68,7 @@ _TONES: dict[Tone, tuple[str, str]] = {  # light, dark
 class Scheme:
     tones: Mapping[Tone, str]
     series: tuple[str, ...]
-    """For speakers and plot series: Okabe and Ito's colours, which colour-blind people can tell apart."""
+    """For speakers and plot series: first Okabe and Ito's seven, which colour-blind people can tell apart."""
     heat: tuple[str, ...]
     """The stops of a heat map, from the background's lightness to its opposite."""
 
@@ -89,13 +89,35 @@ class Scheme:
 
 LIGHT = Scheme(
     tones={tone: light for tone, (light, _) in _TONES.items()},
-    series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e"),
+    series=(
+        "#0072b2",
+        "#e69f00",
+        "#009e73",
+        "#cc79a7",
+        "#56b4e9",
+        "#d55e00",
+        "#c9bb1e",
+        "#8e5bc7",
+        "#8c613c",
+        "#b8294a",
+    ),
     heat=("#ffffff", "#c4e3ee", "#5ba8d4", "#4f46d6", "#1c1447"),
 )
 
 DARK = Scheme(
     tones={tone: dark for tone, (_, dark) in _TONES.items()},
-    series=("#56b4e9", "#e69f00", "#1fb88c", "#cc79a7", "#2a7fc4", "#e06c14", "#f0e442"),
+    series=(
+        "#56b4e9",
+        "#e69f00",
+        "#1fb88c",
+        "#cc79a7",
+        "#2a7fc4",
+        "#e06c14",
+        "#f0e442",
+        "#a98be8",
+        "#b58a63",
+        "#ef6a85",
+    ),
     heat=("#1d2029", "#3a3490", "#3f8fd0", "#7fe0cf", "#fdfbd4"),
 )
 

@@ -271,7 +271,7 @@ class Core:
             self._emit(events.Failed(explain(error)))
         source = self._source.name if self._source else None
         listening, recording = bool(self.listener), bool(self._recorder)
-        playing, taping = self._player.playing, bool(self._tape)
+        playing, taping = self._player.playing, self._tape.key if self._tape else None
         status = events.Status(source, self._is_microphone, listening, recording, playing, taping)
         if status != self._status:
             self._status = status

@@ -37,8 +37,8 @@ class Status(NamedTuple):
     listening: bool = False
     recording: bool = False
     playing: bool = False
-    taping: bool = False
-    """Whether what is listened to is being written to a conversation."""
+    taping: str | None = None
+    """The key of the conversation to which what is listened to is being written."""
 
 
 class Taped(NamedTuple):

@@ -8,8 +8,8 @@ from spkid_gui.recognition.turns import Talker
 
 TELLING_SECONDS = 10
 """Less than this is too little to judge by."""
-TELLING_POINTS = 3
-"""A smaller difference is as good as none."""
+TELLING_POINTS, TELLING_LEAD_SECONDS = 3, 1.5
+"""A difference under either is as good as none."""
 
 
 @dataclass
@@ -41,7 +41,8 @@ class Tally:
         weighted, unweighted = self.percentages
         if self.seconds < TELLING_SECONDS:
             return "Too early to judge weighting."
-        if abs(weighted - unweighted) < TELLING_POINTS:
+        lead = abs(self.right_weighted - self.right_unweighted) * STEP_SECONDS
+        if abs(weighted - unweighted) < TELLING_POINTS or lead < TELLING_LEAD_SECONDS:
             return "Weighting gains nothing here."
         verb = "gains" if weighted > unweighted else "loses"
         return f"Weighting {verb} {abs(weighted - unweighted)} points here."

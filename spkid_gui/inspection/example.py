@@ -45,9 +45,8 @@ def example(recipe: Recipe, demo: OutsideSpeakers, progress: Progress = silent) 
         for name in recognizer.speakers
         for path in sorted(resource_path("demo", "test", name).iterdir())[:_CLIPS_TRIED]
     ]
-    weighting = Weighting() if recipe.default_weighting == UNWEIGHTED else recipe.default_weighting
     trials = [
-        Trial(clip, recognizer, weighting, Noise("white", snr_db), name)
+        Trial(clip, recognizer, recipe.weighting_to_compare, Noise("white", snr_db), name)
         for (name, clip), snr_db in product(clips, _SNRS_TRIED_DB)
     ]
     return max(tracked(trials, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)

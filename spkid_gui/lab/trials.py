@@ -15,7 +15,7 @@ from spkid_gui.dsp.units import POWER_FLOOR, RATE, Audio
 from spkid_gui.errors import SpkidError
 from spkid_gui.lab.graphs import marked_axis
 from spkid_gui.methods.robust_pca import OUTLIER_SPREAD
-from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
+from spkid_gui.methods.snr_weighting import Weighting
 from spkid_gui.progress import Progress, part_of, tracked
 from spkid_gui.recipes.frames import Frames
 from spkid_gui.recipes.recipe import Recipe
@@ -95,9 +95,7 @@ class Setup:
 
     @property
     def ramp(self) -> Weighting:
-        """The weighting that was asked for; else the recipe's own, or a plain ramp if it has none."""
-        own = self.recipe.default_weighting
-        return self.options.weighting or (Weighting() if own == UNWEIGHTED else own)
+        return self.options.weighting or self.recipe.weighting_to_compare
 
     def enrolled(self, progress: Progress) -> Recognizer:
         names = tracked(self.speakers.names, progress, "Enrolling")

@@ -13,7 +13,7 @@ from spkid_gui.dsp.framing import Framing
 from spkid_gui.dsp.noise import LEARNT, LearntNoise, NoiseEstimate
 from spkid_gui.dsp.units import RATE, Array, Audio
 from spkid_gui.methods.robust_pca import RobustPca
-from spkid_gui.methods.snr_weighting import Weighting
+from spkid_gui.methods.snr_weighting import UNWEIGHTED, Weighting
 from spkid_gui.progress import Progress, silent, tracked
 from spkid_gui.recipes.encoder import Encoder, MixtureModel, SpeakerModel, unit
 from spkid_gui.recipes.frames import Frames
@@ -84,6 +84,11 @@ class Recipe:
     @property
     def framing(self) -> Framing:
         return self.front_end.framing
+
+    @property
+    def weighting_to_compare(self) -> Weighting:
+        """What is set against no weighting: the recipe's own, or a plain ramp if it has none."""
+        return Weighting() if self.default_weighting == UNWEIGHTED else self.default_weighting
 
     @cached_property
     def slow(self) -> "Recipe":

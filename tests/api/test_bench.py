@@ -52,6 +52,7 @@ def test_any_function_is_a_weighting(speakers, demo, tmp_path):
         {"noise_level": "guessed"},
         {"seconds": 500},
         {"speaker": "Zed"},
+        {"snr_db": 0},
     ],
 )
 def test_bad_arguments_get_a_sentence(speakers, demo, wrong):

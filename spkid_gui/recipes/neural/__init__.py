@@ -19,8 +19,8 @@ _FITTED = np.concatenate(
 )
 """The slopes, the offsets and the rest, as `python -m benchmarks.neural_calibration` prints them."""
 
-_TUNED = np.r_[np.zeros(10), 0.2, 0, 0, 0, 1.1, 0, 0, 0.2, np.zeros(7)]
-"""Moves the offset. As fitted, it is too ready with short enrolments, and too wary with long ones."""
+_STRICTER = np.r_[np.zeros(10), -0.15, 0, 0, 0, 1.1, np.zeros(10)]
+"""Lowers the offset for short enrolments. As fitted, 5% of strangers among children get a name."""
 
 _SPLITTING = Splitting(-6.47, 20.3, -6.0, 0.12)
 
@@ -34,7 +34,7 @@ def _build(background: Background) -> Recipe:
         name="neural",
         key=key,
         encoders=encoders,
-        calibration=_FITTED + _TUNED,
+        calibration=_FITTED + _STRICTER,
         splitting=_SPLITTING,
         quick=quick,
     )

@@ -21,6 +21,7 @@ _PAUSE_SECONDS = 0.25  # a shorter gap does not part two runs of speech
 _FAINTEST_RUN_SECONDS = 0.12
 _MURMUR_UNDER_DB, _MURMUR_SNR_DB = 18, 13
 _LONE_SECONDS, _AROUND_SECONDS = 0.8, 3.0  # a run is lone with less speech than this, this far around it
+_LONE_SNR_DB = 20
 _WINDOW_SECONDS, _HOP_SECONDS = 1.5, 0.75
 _FULL_SECONDS = 1.3  # of speech, for a window to count in full
 _CHANGE_COSTS = 3.0, 1.0, 0.5  # within speech, in a short pause, and in a long one
@@ -134,7 +135,8 @@ def _runs(frames: Frames, pause: float) -> list[NDArray[np.intp]]:
     return [
         run
         for run, (level_db, snr_db), speech in zip(runs, peaks, around, strict=True)
-        if snr_db > _MURMUR_SNR_DB or (level_db > faint_db and speech * frames.hop_seconds > _LONE_SECONDS)
+        if (level_db > faint_db or snr_db > _MURMUR_SNR_DB)
+        and (speech * frames.hop_seconds > _LONE_SECONDS or snr_db > _LONE_SNR_DB)
     ]
 
 

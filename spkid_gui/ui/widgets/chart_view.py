@@ -61,6 +61,8 @@ class ChartView(pg.PlotWidget):
         self.view.setMouseEnabled(False, False)
         self.view.sigRangeChanged.connect(self._repaint)
         self.view.sigResized.connect(self._repaint)
+        for axis in map(self.getAxis, ("bottom", "left")):
+            axis.geometryChanged.connect(self._redraw_axes)
         theme().follow(self, self._restyle)
 
     def show_chart(self, chart: Chart) -> None:
@@ -185,6 +187,12 @@ class ChartView(pg.PlotWidget):
         self._picture = QPixmap()
         self.view.update()
 
+    def _redraw_axes(self) -> None:
+        """Qt keeps part of a cached picture when it grows, even after `update`, so the cache is made anew."""
+        for axis in map(self.getAxis, ("bottom", "left")):
+            axis.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
     def _set_axes(self, x: Axis, y: Axis) -> None:
         earlier, self._axes = self._axes, {"bottom": x, "left": y}
         for side, axis in self._axes.items():
@@ -193,6 +201,7 @@ class ChartView(pg.PlotWidget):
             drawn, label = self.getAxis(side), axis.label if self._axis_labels else ""
             self.getPlotItem().showAxis(side, axis.shown)
             drawn.setTicks(None if axis.ticks is None else [list(axis.ticks.items())])
+            drawn.setStyle(hideOverlappingLabels=side == "bottom" and not self._mark(Cells))
             if label:
                 drawn.setLabel(escape(label), color=theme().colour("muted").name(), siPrefixEnableRanges=())
             if side == "left":
@@ -210,7 +219,6 @@ class ChartView(pg.PlotWidget):
             axis.setPen(pen("border"))
             axis.setTextPen(pen("muted"))
             axis.label.setFont(font("caption"))
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._axes = {}
         self._set_axes(*self.chart.fitted_axes())
         self._repaint()

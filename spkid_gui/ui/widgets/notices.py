@@ -30,6 +30,7 @@ class Toast(Banner):
         dismiss = IconButton("x", "Dismiss", on_click=self.dismiss)
         super().__init__(text, severity, *filter(None, [action, dismiss]))
         self.text, self.can_undo, self._undo = text, undo is not None, undo
+        self.only_confirms = severity == "good" and not action
         self.setAccessibleName(text)
         self.natural_width = self.fontMetrics().horizontalAdvance(text) + (200 if action else 110)
         if severity != "error" and not offer:
@@ -73,7 +74,8 @@ class Notices(QObject):
     ) -> None:
         repeats = [notice for notice in self.shown if notice.text == text and not notice.can_undo]
         first_to_go = sorted(self.shown, key=lambda notice: notice.can_undo)
-        for notice in repeats or first_to_go[: 1 - _MOST_SHOWN]:
+        outdated = [notice for notice in self.shown if notice.only_confirms and severity == "good"]
+        for notice in repeats or outdated or first_to_go[: 1 - _MOST_SHOWN]:
             notice.dismiss()
         notice = Toast(text, severity, undo, offer)
         notice.setParent(self._host)

@@ -15,7 +15,7 @@ from spkid_gui.ui.widgets.layout import STRETCH, column, row
 from spkid_gui.ui.widgets.text import ElidedLabel, Label
 
 
-def _wording(decision: Decision | None, bridge: Bridge) -> tuple[str, str, str]:
+def _wording(decision: Decision | None, bridge: Bridge, with_snr: bool) -> tuple[str, str, str]:
     """The headline, the line beneath it, and the icon that stands in for an avatar."""
     if not bridge.status.listening:
         if bridge.preparing_demo:
@@ -24,20 +24,17 @@ def _wording(decision: Decision | None, bridge: Bridge) -> tuple[str, str, str]:
     if decision is None or decision.verdict is Verdict.NO_SPEECH:
         return "No speech", "Waiting for somebody to speak.", "audio-lines"
     if decision.speaker is not None:
-        return (
-            decision.speaker,
-            f"{percent(decision.confidence)} sure · SNR {decibels(decision.snr_db)}",
-            "user",
-        )
+        snr = f" · SNR {decibels(decision.snr_db)}" if with_snr else ""
+        return decision.speaker, f"{percent(decision.confidence)} sure{snr}", "user"
     if decision.verdict is Verdict.TOO_SHORT:
         return "Listening…", decision.reason or "", "ellipsis"
     return "Unknown", decision.reason or "", "circle-help"
 
 
 class VerdictView(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, with_snr: bool = True) -> None:
         super().__init__()
-        self._bridge = context.bridge
+        self._bridge, self._with_snr = context.bridge, with_snr
         self._decision: Decision | None = None
         self._badge = _Badge(context)
         self.headline = ElidedLabel(role="display")
@@ -72,7 +69,7 @@ class VerdictView(QWidget):
 
     def _refresh(self) -> None:
         decision = self._decision if self._bridge.status.listening else None
-        headline, detail, icon = _wording(decision, self._bridge)
+        headline, detail, icon = _wording(decision, self._bridge, self._with_snr)
         name = decision.speaker if decision else None
         if headline != self.headline.text():
             self.headline.setText(headline)

@@ -32,6 +32,8 @@ class Conversation:
     """The stretches whose turns the user has changed, which labelling again leaves alone. In order."""
     renamed: Mapping[Talker, Talker] = field(default_factory=dict)
     """Who the user has said that each talker really is."""
+    named: tuple[Turn, ...] = ()
+    """Where each person spoke when the user named them, so that they are known under any later labelling."""
     last_stranger: int = 0
     """The highest number given so far, so that none is given twice."""
 
@@ -54,7 +56,8 @@ class Conversation:
             return replace(self, transcript=given.transcript)
         spelt: dict[Talker, str] = {rttm_field(name): name for name in names if rttm_field(name) not in names}
         turns = (replace(turn, talker=spelt.get(turn.talker, turn.talker)) for turn in given.turns)
-        return Conversation(transcript=given.transcript or self.transcript).with_turns(turns)
+        taken = Conversation(transcript=given.transcript or self.transcript).with_turns(turns)
+        return replace(taken, named=_names_in(taken.turns))
 
     def give(self, indices: Iterable[int], talker: Talker | None = None) -> Self:
         """The user's word on whose these turns are. Without a `talker`, that each is right as it is."""
@@ -68,7 +71,10 @@ class Conversation:
             return self
         turns = (replace(turn, talker=to) if turn.talker == talker else turn for turn in self.turns)
         renamed = {talker: to} | {was: to if now == talker else now for was, now in self.renamed.items()}
-        return replace(self.with_turns(turns), renamed=renamed)
+        own = [replace(turn, talker=to) for turn in self.turns if turn.talker == talker]
+        earlier = (one for one in self.named if not between(own, one.start, one.end))
+        named = [*(replace(one, talker=to) if one.talker == talker else one for one in earlier), *own]
+        return replace(self.with_turns(turns), renamed=renamed, named=_names_in(named))
 
     def delete(self, indices: Iterable[int]) -> Self:
         return self._replacing(indices, [])
@@ -121,6 +127,11 @@ class Conversation:
         spans = [(turn.start, turn.end) for turn in (*(self.turns[index] for index in gone), *new)]
         rest = (turn for index, turn in enumerate(self.turns) if index not in gone)
         return replace(self.with_turns([*rest, *new]), edited=_union([*self.edited, *spans]))
+
+
+def _names_in(turns: Iterable[Turn]) -> tuple[Turn, ...]:
+    ordered = sorted(turns, key=lambda turn: turn.start)
+    return tuple(Turn(turn.start, turn.end, turn.talker) for turn in ordered if turn.speaker)
 
 
 def _union(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -50,19 +50,26 @@ def _same_people(conversation: Conversation, found: Sequence[Turn]) -> dict[Talk
     # Somebody whom the user merged from several voices may be found as that many again.
     room = Counter(conversation.renamed.values())
     room.update(one for one in talk_times(before) if isinstance(one, Stranger) and one.number)
+    room |= Counter({turn.talker for turn in conversation.named})
     if conversation.people:
         room = Counter(set(room) - set(talkers.values()))
-    shared: dict[tuple[Talker, Talker], float] = defaultdict(float)
-    for turn in found:
-        for old in (before[index] for index in between(before, turn.start, turn.end)):
-            shared[turn.talker, old.talker] += min(turn.end, old.end) - max(turn.start, old.start)
-    for new, was in sorted(shared, key=shared.__getitem__, reverse=True):
-        if new not in talkers and room[was] and 2 * shared[new, was] > times[new]:
-            talkers[new] = was
-            room[was] -= 1
+    for earlier in conversation.named, before:
+        shared = _shared_seconds(found, earlier)
+        for new, was in sorted(shared, key=shared.__getitem__, reverse=True):
+            if new not in talkers and room[was] and 2 * shared[new, was] > times[new]:
+                talkers[new] = was
+                room[was] -= 1
 
     newcomers = sorted((one for one in strangers if one not in talkers), key=lambda one: one.number)
     return talkers | dict(zip(newcomers, map(Stranger, count(conversation.last_stranger + 1)), strict=False))
+
+
+def _shared_seconds(found: Sequence[Turn], earlier: Sequence[Turn]) -> dict[tuple[Talker, Talker], float]:
+    shared: dict[tuple[Talker, Talker], float] = defaultdict(float)
+    for turn in found:
+        for old in (earlier[index] for index in between(earlier, turn.start, turn.end)):
+            shared[turn.talker, old.talker] += min(turn.end, old.end) - max(turn.start, old.start)
+    return shared
 
 
 def _outside(turn: Turn, spans: Sequence[Span]) -> Iterator[Turn]:

@@ -39,7 +39,9 @@ def listed(store: ConversationStore) -> Iterator[Listed]:
 def start_tape(store: ConversationStore) -> Tape:
     """For Live. The conversation is listed before any sound is written, so a kill leaves none unlisted."""
     key = store.new_key()
-    save(store, key, Source(store.sound_of(key), f"Live {datetime.now():%Y-%m-%d %H.%M}", 0), Conversation())
+    save(
+        store, key, Source(store.sound_of(key), f"Live {datetime.now():%Y-%m-%d %H.%M.%S}", 0), Conversation()
+    )
     return Tape(store.sound_of(key))
 
 
@@ -65,6 +67,7 @@ def save(store: ConversationStore, key: str, source: Source, conversation: Conve
         "people": conversation.people,
         "edited": conversation.edited,
         "renamed": [list(map(_written, pair)) for pair in conversation.renamed.items()],
+        "named": [(turn.start, turn.end, turn.talker) for turn in conversation.named],
         "last_stranger": conversation.last_stranger,
         "transcript": conversation.transcript.cues,
     }
@@ -112,6 +115,7 @@ def _conversation(fields: dict[str, Any], with_words: bool) -> Conversation:
         fields["people"] and int(fields["people"]),
         edited,
         {_talker(was): _talker(now) for was, now in fields["renamed"]},
+        tuple(Turn(_number(start), _number(end), str(name)) for start, end, name in fields.get("named", ())),
         int(fields["last_stranger"]),
     )
 

@@ -288,6 +288,21 @@ def test_a_transcript_is_shown_in_the_turns_and_exported(qtbot, page, tmp_path, 
     assert segments[1]["text"].strip() in (tmp_path / "out.TextGrid").read_text()
 
 
+def test_the_end_of_a_long_answer_can_be_scrolled_to(qtbot, page, tmp_path, screenshot):
+    last, table = turns(page)[-1], page.editor.table
+    (tmp_path / "talk.json").write_text(
+        json.dumps([{"start": last.start, "end": last.end, "text": f"{SAID} " * 30}])
+    )
+    drop_files(page, tmp_path / "talk.json")
+    qtbot.waitUntil(lambda: bool(page.editor.conversation.transcript), timeout=PATIENCE)
+    click_turn(page, 7)
+    qtbot.waitUntil(lambda: table.rowHeight(7) == table.sizeHintForRow(7) > table.viewport().height())
+    screenshot(page.window(), "conversation-long-answer")
+    for _ in range(20):
+        turn_wheel(table.viewport(), -1)
+    assert table.rowViewportPosition(7) + table.rowHeight(7) <= table.viewport().height()
+
+
 def test_turns_dropped_with_their_recording_are_taken_as_they_are(qtbot, window, recording, tmp_path):
     (tmp_path / "labels.txt").write_text("1\t4\tAl\n5\t9\tunknown-3\n")
     drop_files(page := window.show_page("conversation"), tmp_path / "labels.txt", recording)
@@ -319,7 +334,13 @@ def test_live_records_and_saves_what_it_hears(qtbot, virtual_microphone, enrolle
         lambda: any(one.talker == BO and one.seconds > 3 for one in live.feed.turns), timeout=PATIENCE
     )
     screenshot(window, "live-recording")
-    click(live, "Stop")
+    page = window.show_page("conversation")
+    qtbot.waitUntil(page.recent.isVisible, timeout=PATIENCE)
+    click(page, "Reopen")
+    wait_for_words(qtbot, window, "still recording")
+    click(page, "Delete…")
+    click(dialog_of(qtbot, window), "Delete")
+    click(window.show_page("live"), "Stop")
     for _ in "the recording", "the last minutes":
         wait_for_words(qtbot, window, "Saved as a conversation")
         click(window, "Open it")

@@ -14,6 +14,7 @@ from spkid_gui.storage.library import Library
 from spkid_gui.ui.pages.live.dialogs import findings
 from spkid_gui.ui.pages.live.feed import KEPT_SECONDS, PlotHistory
 from spkid_gui.ui.pages.live.presenter import STARTING_RECIPE
+from spkid_gui.ui.widgets.engine_controls import RecipeChoice
 from tests.ui.driving import (
     PATIENCE,
     choose,
@@ -249,8 +250,22 @@ def test_corrections_and_guests_are_at_hand_while_presenting(qtbot, live, demo, 
     menu.close()
     wait_for_words(qtbot, live.presenter, f"of speech to {demo.bo}.")
     assert len(Library(library_folder).takes(demo.bo)) == 4
+    QTest.keyClick(live.presenter, Qt.Key.Key_1)
+    assert live.presenter.scoreboard.mark.value == demo.ada
     QTest.keyClick(live.presenter, Qt.Key.Key_G)
     assert "Enrol a guest" in words(dialog_of(qtbot, live.presenter))
+    assert live.presenter.scoreboard.mark.value is None
+
+
+def test_a_recipe_without_a_curve_is_given_one_while_presenting(qtbot, live, demo, screenshot):
+    bridge = live.context.bridge
+    click(live, "Present")
+    choose(live.presenter.findChild(RecipeChoice), "rpca-gmm")
+    qtbot.waitUntil(lambda: bridge.recognizer.recipe.name == "rpca-gmm", timeout=PATIENCE)
+    assert bridge.settings.weighting == Weighting() and f"1  {demo.ada}" in words(live.presenter)
+    screenshot(live.presenter, "presenter-keys")
+    live.presenter.close()
+    assert bridge.settings.weighting is None
 
 
 def test_with_only_enrolled_a_stranger_is_named_and_every_view_says_so(qtbot, live, demo, screenshot):

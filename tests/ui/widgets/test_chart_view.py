@@ -72,3 +72,13 @@ def test_names_stay_text_in_tips_and_legends(qtbot, view):
     QToolTip.hideText()
     qtbot.addWidget(legend := Legend([Line([], [], label=names[0])]))
     assert names[0] in plain(legend.text())
+
+
+def test_an_axis_is_drawn_afresh_when_the_view_grows(qtbot, view):
+    view.show_chart(Chart("Test", Axis(shown=False), Axis(span=(0, 10), ticks={2: "a", 9: "b"}), []))
+    for height in 60, 400, 150:
+        view.window().resize(400, height)
+        qtbot.wait(20)
+        shown = view.grab().toImage()
+        view.getAxis("left").update()
+        assert view.grab().toImage() == shown

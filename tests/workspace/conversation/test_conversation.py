@@ -94,5 +94,17 @@ def test_merged_people_stay_merged_but_one_who_was_two_can_be_parted():
     assert who(labelled(lumped, [Turn(0, 6, ONE), Turn(6, 10, TWO)])) == ["Cy", TWO]
 
 
+def test_names_come_back_after_a_labelling_that_lumped_people_together():
+    found = [Turn(0, 6, ONE), Turn(6, 10, TWO), Turn(10, 13, Stranger(3))]
+    named = Conversation().with_turns(found).rename(ONE, "Al").rename(TWO, "Bea").rename("Bea", "Beatrix")
+    lumped = labelled(named, [Turn(0, 13, ONE)])
+    assert who(labelled(lumped, found))[:2] == ["Al", "Beatrix"]
+
+
+def test_the_names_in_turns_that_were_opened_outlast_labelling_again():
+    opened = START.taking(Conversation().with_turns([Turn(0, 5, "Al"), Turn(5, 10, "Bea")]))
+    assert who(labelled(opened, [Turn(0, 6, TWO), Turn(6, 10, ONE)])) == ["Al", "Bea"]
+
+
 def test_a_deleted_turn_does_not_come_back():
     assert spans(labelled(START.delete([1]), TURNS)) == [(0, 3), (7, 9), (10, 14), (15, 16)]

@@ -58,7 +58,7 @@ def test_everything_comes_back_by_its_key_or_its_recording(store, path, document
 
 def test_a_file_of_format_1_opens(store):
     shutil.copytree(Path(__file__).parent / "format-1", store.folder)
-    assert Document.reopen(store, "talk").conversation == EDITED
+    assert Document.reopen(store, "talk").conversation == replace(EDITED, named=())
 
 
 def test_undo_and_redo_have_no_limit(document):

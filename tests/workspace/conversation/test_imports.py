@@ -159,3 +159,12 @@ def test_timed_words_go_each_to_its_own_turn(read, said, expected):
 def test_a_file_of_no_use_is_refused_with_the_cause(read, reader, content, cause):
     with pytest.raises(SpkidError, match=f"Cannot read .*({cause})"):
         read(content, reader)
+
+
+def test_an_encoding_that_is_only_a_guess_is_said_to_be(tmp_path):
+    for words, count in ("Zoë.", 1), ("Zoë said that the café was open, and that is what I told them.", 0):
+        (path := tmp_path / "talk.srt").write_bytes(
+            f"1\n00:00:01,000 --> 00:00:03,000\n{words}\n".encode("cp1252")
+        )
+        read_transcript(path, SOURCE, (warnings := []).append)
+        assert sum("save it as UTF-8" in warning for warning in warnings) == count

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from spkid_gui.formats import clock, counted
+from spkid_gui.formats import clock
 from spkid_gui.recognition.turns import Stranger, Talker, Turn, between, talk_times
 from spkid_gui.ui.page import Context
 from spkid_gui.ui.pages.conversation.people import People, WhoDialog
@@ -286,7 +286,7 @@ class Editor(QWidget):
         talker, scopes = talkers.pop(), {}
         own = [index for index, turn in enumerate(before.turns) if turn.talker == talker]
         if person or not (talkers or talker == Stranger()):
-            scopes[f"{talker_name(talker)[:40]}, in all {counted(len(own), 'turn')}"] = own
+            scopes[f"Every turn of {talker_name(talker)[:40]} ({len(own):,})"] = own
         if not person:
             only = f"Only the {len(selected)} selected turns" if len(selected) > 1 else "Only this turn"
             scopes = scopes | {only: selected} if isinstance(talker, Stranger) else {only: selected} | scopes

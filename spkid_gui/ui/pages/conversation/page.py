@@ -39,6 +39,7 @@ from spkid_gui.workspace.workspace import Workspace
 Fetch: TypeAlias = Callable[[ConversationStore, Progress], Document]
 
 _STALE = "The speakers or the settings have changed since these turns were labelled. Your edits would stay."
+_ONE_FILE = "If each person has a file, first save them as the channels of one."
 _TURN_FILES = "Turns (*.rttm *.TextGrid *.textgrid *.txt *.csv *.tsv);;All files (*)"
 _TRANSCRIPTS = "Transcripts (*.srt *.vtt *.json);;All files (*)"
 
@@ -79,7 +80,7 @@ class ConversationPage(Page):
             Button("Open a recording…", "folder-open", "primary", on_click=self._browse),
             Button("Try synthetic voices", "sparkles", on_click=lambda: self.open_file(conversation_path())),
         )
-        self.recent = Recent(self.reopen, self._delete)
+        self.recent = Recent(context.bridge, self.reopen, self._delete)
         self._views = QStackedLayout()
         self._views.addWidget(boxed(row((Card(empty), 1), (self.recent, 1), spacing=12)))
         self._views.addWidget(boxed(column(self._soundless, self._stale, (self.editor, 1), spacing=8)))
@@ -117,13 +118,16 @@ class ConversationPage(Page):
         texts = [path for path in paths if path.suffix.lower() in (*TURN_SUFFIXES, *TRANSCRIPT_SUFFIXES)]
         if recordings := [path for path in paths if path not in texts]:
             self.open_file(recordings[0], texts=texts)
+            if recordings[1:]:
+                self.context.notices.post(f"Only {recordings[0].name} is opened. {_ONE_FILE}", "warning")
         elif self.document:
             self._import(texts)
         elif recording := pick_file(self, f"Open the recording that goes with {texts[0].name}"):
             self.open_file(recording, texts=texts)
 
     def reopen(self, key: str) -> None:
-        self._open(lambda store, _: Document.reopen(store, key))
+        if not self._is_being_recorded(key):
+            self._open(lambda store, _: Document.reopen(store, key))
 
     def close_document(self) -> None:
         self.progress.cancel()
@@ -145,6 +149,14 @@ class ConversationPage(Page):
         self.body.setContentsMargins(0, 0, 0, pixels)
 
     # Opening
+
+    def _is_being_recorded(self, key: str) -> bool:
+        """If so, the user is told."""
+        if taping := key == self.context.bridge.status.taping:
+            self.context.notices.post(
+                "Live is still recording this. Stop the recording there first.", "warning"
+            )
+        return taping
 
     def _browse(self) -> None:
         if path := pick_file(self, "Open a recording"):
@@ -328,8 +340,9 @@ class ConversationPage(Page):
             else:
                 saved.delete(workspace.library.conversations, key)
 
-        self.progress.cancel()
-        self.context.bridge.run(work, on_end=self._saver.save, saves=True)
+        if not self._is_being_recorded(key):
+            self.progress.cancel()
+            self.context.bridge.run(work, on_end=self._saver.save, saves=True)
 
     def _leave_library(self) -> None:
         self._saver.forget()

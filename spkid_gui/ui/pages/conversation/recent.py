@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from spkid_gui.formats import clock
+from spkid_gui.ui.bridge import Bridge
 from spkid_gui.ui.widgets.avatar import paint_avatar
 from spkid_gui.ui.widgets.controls import Button
 from spkid_gui.ui.widgets.dialogs import Dialog
@@ -19,10 +20,12 @@ from spkid_gui.workspace.conversation.saved import Listed
 class Recent(Card):
     """Hidden while there are none. The callbacks get a conversation's key."""
 
-    def __init__(self, on_open: Callable[[str], object], on_delete: Callable[[str], object]) -> None:
+    def __init__(
+        self, bridge: Bridge, on_open: Callable[[str], object], on_delete: Callable[[str], object]
+    ) -> None:
         super().__init__(title="Recent conversations")
         self._listed: Sequence[Listed] = []
-        self._on_delete = on_delete
+        self._bridge, self._on_delete = bridge, on_delete
         self.list = RowList("Recent conversations", self._describe)
         reopen = Button("Reopen", on_click=lambda: on_open(self._chosen.key))
         delete = Button("Delete…", "trash-2", "quiet", on_click=self._ask_to_delete)
@@ -41,11 +44,15 @@ class Recent(Card):
         return self._listed[self.list.current or 0]
 
     def _describe(self, index: int) -> Row:
-        _, saved_at, source, talkers = self._listed[index]
+        key, saved_at, source, talkers = self._listed[index]
         facts = [f"{datetime.fromtimestamp(saved_at):%Y-%m-%d %H:%M}"]
-        if source:
+        if key == self._bridge.status.taping:
+            facts.append("recording now")
+        elif source:
             facts += (
-                [clock(source.seconds), ", ".join(map(talker_name, talkers))] if talkers else ["no turns"]
+                [clock(source.seconds), ", ".join(map(talker_name, talkers))]
+                if talkers
+                else ["not labelled yet"]
             )
         return Row("  \N{MIDDLE DOT}  ".join(facts), partial(paint_avatar, name=None, icon="messages-square"))
 

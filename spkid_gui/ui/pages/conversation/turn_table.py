@@ -18,7 +18,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from spkid_gui.formats import clock, duration, percent
 from spkid_gui.recognition.turns import Turn
@@ -30,9 +30,9 @@ from spkid_gui.workspace.conversation.conversation import Conversation, is_doubt
 Role, Key = Qt.ItemDataRole, Qt.Key
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
-_WIDTHS = {"Speaker": 210, "From": 84, "Length": 70, "Confidence": 130, "Words": 100}
+_WIDTHS = {"Speaker": 180, "From": 84, "Length": 70, "Confidence": 130, "Words": 100}
 _NO_WORDS = "Words: drop a transcript here to see them"
-_BADGE = 20
+_BADGE, _LINE = 20, 32  # pixels
 _OWN_KEYS = Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Home, Key.Key_End
 
 
@@ -58,7 +58,12 @@ class TurnTable(QTableView):
         self.setMinimumHeight(64)
         self.setIconSize(QSize(_BADGE, _BADGE))
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_BADGE + 12)
+        self.verticalHeader().setDefaultSectionSize(_LINE)
+        self.setVerticalScrollMode(
+            QTableView.ScrollMode.ScrollPerPixel
+        )  # a turn's words may outgrow the view
+        self.verticalScrollBar().setSingleStep(_LINE // 2)
+        self.setItemDelegate(_FirstLine(self))
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setStretchLastSection(True)
@@ -85,13 +90,17 @@ class TurnTable(QTableView):
 
     def show_conversation(self, conversation: Conversation) -> None:
         """Nothing is selected afterwards."""
-        scrolled = self.verticalScrollBar().value()
+        top = max(self.rowAt(0), 0)
+        above = -self.rowViewportPosition(top)
         with QSignalBlocker(self):
             self._turns.beginResetModel()
             self._turns.conversation = conversation
             self._turns.endResetModel()
             self.updateGeometries()
-        self.verticalScrollBar().setValue(scrolled)
+        self.verticalScrollBar().setValue(top * _LINE)  # until they are fitted, rows have one line
+        self._fit_rows()
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(top * _LINE + above)
 
     def select(self, rows: Iterable[int], current: int | None = None) -> None:
         rows, selection, cell = sorted(set(rows)), QItemSelection(), self._turns.index
@@ -124,13 +133,27 @@ class TurnTable(QTableView):
     def _reveal(self) -> None:
         self.scrollTo(self.currentIndex())
         self._fit_rows()  # which may push it out of view again
+        self.updateGeometries()
         self.scrollTo(self.currentIndex())
 
     def _fit_rows(self) -> None:
         row = max(self.rowAt(0), 0)
         while row < self._turns.rowCount() and self.rowViewportPosition(row) < self.viewport().height():
-            self.setRowHeight(row, min(max(self.sizeHintForRow(row), _BADGE + 12), self.viewport().height()))
+            self.setRowHeight(row, max(self.sizeHintForRow(row), _LINE))
             row += 1
+
+
+class _FirstLine(QStyledItemDelegate):
+    """Sets a turn's facts beside the first line of its words."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.column() < len(_WIDTHS) - 1:
+            option = QStyleOptionViewItem(option)
+            style = option.widget.style()
+            style.drawPrimitive(QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget)
+            option.rect = option.rect.adjusted(0, 0, 0, _LINE - option.rect.height())
+            option.state &= ~QStyle.StateFlag.State_Selected
+        super().paint(painter, option, index)
 
 
 class _Turns(QAbstractTableModel):

@@ -37,8 +37,9 @@ class Controls(QWidget):
         self.words.setToolTip(
             "The papers test on the words that were enrolled. Each file's name must start with its word."
         )
-        self.vocabulary = QLineEdit(placeholderText="all, or: zero one three")
+        self.vocabulary = QLineEdit(placeholderText="all, or: yes no")
         self.vocabulary.setAccessibleName("Words")
+        self.vocabulary.setToolTip("As the files' names start: 7 for 7_ada.wav, or yes for yes-2.flac.")
         self.recipe = Choice("Recipe", characters=13)
         self.noise = _PathChoice("Noise", _NOISES, "From a file…", self._pick_noise, 9)
         self.snr_db = [

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -24,6 +25,8 @@ _NEW_GROUP = object()
 class AudienceTools(QWidget):
     """Who may be named: a group, and guests who are enrolled on the spot."""
 
+    guest_invited = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
@@ -41,6 +44,7 @@ class AudienceTools(QWidget):
         context.bridge.on(events.Configured, self, lambda _: self._refresh())
 
     def add_guest(self) -> None:
+        self.guest_invited.emit()
         GuestDialog(self, self._context).open()
 
     def _refresh(self) -> None:

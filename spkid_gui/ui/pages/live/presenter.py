@@ -50,7 +50,7 @@ class Side(Card):
 
     def __init__(self, context: Context, title: str) -> None:
         self.heading, self.score = Label(title, "heading"), Label(role="heading", figures=True)
-        self.verdict, self.candidates = VerdictView(context), CandidateBars(rows=3)
+        self.verdict, self.candidates = VerdictView(context, with_snr=False), CandidateBars(rows=3)
         self.timeline = TurnTimeline()
         super().__init__(
             row(self.heading, STRETCH, self.score), (self.verdict, 1), self.candidates, margin=18
@@ -102,6 +102,7 @@ class Presenter(Keyed):
         self._connect()
         recipe = DEMO_RECIPE if self._bridge.in_demo else STARTING_RECIPE
         self._bridge.configure(recipe=recipe, weighting=None, compare=True)
+        self._bridge.on(events.ModelsReady, self, self._keep_weighting)
         self.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -159,6 +160,7 @@ class Presenter(Keyed):
             self.bind(str(digit), partial(self.scoreboard.toggle_mark, digit))
         for changed in self.noise.toggled, self._noise_kind.chosen, self._noise_snr.valueChanged:
             changed.connect(self._set_noise)
+        self.audience.guest_invited.connect(self.scoreboard.clear_mark)
         self.scoreboard.changed.connect(self._show_scores)
         self._feed.advanced.connect(self._draw)
         self._feed.decided.connect(self._show_weighted)
@@ -168,9 +170,14 @@ class Presenter(Keyed):
         self._show_weighted()
         self._draw()
 
+    def _keep_weighting(self, event: events.ModelsReady) -> None:
+        recipe, settings = event.recognizer.recipe, self._bridge.settings
+        if settings.compare and recipe.name == settings.recipe:
+            self._bridge.configure(weighting=recipe.weighting_to_compare)
+
     def _set_noise(self) -> None:
         noise = AddedNoise(self._noise_kind.value, self._noise_snr.value())
-        self._noise_text.setText(f"SNR {decibels(noise.snr_db)}")
+        self._noise_text.setText(f"SNR {decibels(noise.snr_db)}" if self.noise.isChecked() else "")
         self._bridge.configure(noise=noise if self.noise.isChecked() else None)
 
     def _show_weighted(self) -> None:

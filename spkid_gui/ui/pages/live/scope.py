@@ -23,9 +23,9 @@ from spkid_gui.ui.widgets.turn_timeline import TurnTimeline
 SPAN_SECONDS = 12
 
 _PLOTS = {"Waveform": 3, "Frame SNR, dB": 6, "Frame weight": 4}  # with their shares of the height
-_SPECTRAL_PLOTS = {"Spectrogram, faded by weight": 7, "Frame SNR, dB": 5, "Weight of each band": 5}
+_SPECTRAL_PLOTS = {"Spectrogram, faded by weight": 7, "Frame SNR, dB": 7, "Weight of each band": 5}
 _SPECTROGRAM_RANGE_DB, _VEIL = 65, 0.8
-_SNR_AXIS = replace(SNR_AXIS, span=(-22, 48))  # with room for the words under the lower limit
+_SNR_AXIS = replace(SNR_AXIS, span=(-26, 48))  # with room for the words under the lower limit
 _FULL_SCALES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0)
 
 

@@ -32,8 +32,9 @@ class Scoreboard(QWidget):
         self._bridge, self._feed = bridge, feed
         self._marked_turns: list[Turn] = []
         self._conditions: object = None
+        self._keys = ""
         self.tally = Tally()
-        self.timeline = TurnTimeline(placeholder="Mark who is speaking, or press their number, to keep score")
+        self.timeline = TurnTimeline(placeholder="Mark who is speaking, to keep score")
         self.mark = Choice("Who is really speaking", characters=18)
         self.conclusion = ElidedLabel()
         self._again = Button("Count afresh", kind="link", on_click=self.start_again, tooltip="R")
@@ -51,6 +52,9 @@ class Scoreboard(QWidget):
         index = 1 + digit if digit < self.mark.count() - 1 else 0
         self.mark.setCurrentIndex(0 if index == self.mark.currentIndex() else index)
 
+    def clear_mark(self) -> None:
+        self.mark.setCurrentIndex(0)
+
     def start_again(self) -> None:
         self.tally = Tally()
         self._refresh()
@@ -64,6 +68,9 @@ class Scoreboard(QWidget):
         names = candidates.speakers if candidates else ()
         numbered = {name: f"{number}  {name}" for number, name in enumerate(names, 1)}
         self.mark.set_options({None: "Mark the speaker", Stranger(): "0  Somebody else", **numbered})
+        keys = [*list(numbered.values())[:9], "0  Somebody else"]
+        self._keys = "Press a number to say who is speaking:   " + "   \N{MIDDLE DOT}   ".join(keys)
+        self._refresh()
         conditions = candidates and candidates.recipe.key, settings.noise, settings.only_enrolled
         if conditions != self._conditions:
             self._conditions = conditions
@@ -91,7 +98,8 @@ class Scoreboard(QWidget):
     def _refresh(self) -> None:
         tally, noise = self.tally, self._bridge.settings.noise
         counted = f"{tally.conclusion()} {duration(tally.seconds)} counted." if tally.steps else ""
-        self.conclusion.setText(f"{counted} {'' if noise else _NO_NOISE}".strip())
+        keys = "" if self._feed.true_turns else self._keys
+        self.conclusion.setText(f"{counted} {'' if noise else _NO_NOISE}".strip() or keys)
         self.timeline.set_turns(self._feed.true_turns or self._marked_turns)
         self.mark.setHidden(bool(self._feed.true_turns))
         self._again.setEnabled(bool(tally.steps))

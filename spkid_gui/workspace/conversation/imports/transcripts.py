@@ -20,7 +20,7 @@ TRANSCRIPT_SUFFIXES = ".srt", ".vtt", ".json"
 
 
 def read_transcript(path: Path, source: Source, warn: Warn) -> Conversation:
-    with reading(path) as text:
+    with reading(path, warn) as text:
         if text.lstrip().startswith(("{", "[")):
             cues = list(_whisper(json.loads(text)))
         else:

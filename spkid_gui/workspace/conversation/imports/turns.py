@@ -18,7 +18,8 @@ from spkid_gui.workspace.conversation.imports.transcripts import cues_of
 from spkid_gui.workspace.conversation.recording import Source
 from spkid_gui.workspace.conversation.transcript import Transcript
 
-TURN_SUFFIXES = ".rttm", ".textgrid", ".csv", ".tsv", ".txt"
+TURN_SUFFIXES = ".rttm", ".textgrid", ".csv", ".tsv", ".txt", ".eaf"
+"""ELAN's is among them so that it is refused as turns, and not as a recording."""
 
 
 _COLUMNS = "start", "end", "speaker"
@@ -35,11 +36,13 @@ class _Entry(NamedTuple):
 
 def read_turns(path: Path, source: Source, warn: Warn) -> Conversation:
     """With their words, if the file has any."""
-    with reading(path) as text:
+    with reading(path, warn) as text:
         if re.match(r'\s*File type\s*=\s*"ooTextFile', text):
             entries = _textgrid(text)
         elif re.search(r"^\s*SPEAKER\s+\S+\s+\S+\s+[\d.,-]", text, re.MULTILINE):
             entries = _rttm(text, source.stem)
+        elif "<ANNOTATION_DOCUMENT" in text:
+            raise ValueError("it is ELAN's own format. Export a Praat TextGrid from ELAN, and open that")
         else:
             entries = _table(text)
         if not (entries := [entry for entry in entries if entry.end > entry.start]):
@@ -107,6 +110,8 @@ def _table(text: str) -> list[_Entry]:
         if set(_COLUMNS) <= set(cells):
             header, delimiter, first = cells, max(",;\t|", key=line.count), number
             break
+        if {"start", "end"} <= set(cells):
+            raise ValueError('it has no column called "speaker". For words alone, choose SRT, WebVTT or JSON')
     if first:
         rows: Iterable[list[str]] = csv.reader(
             io.StringIO("\n".join(lines[first:])), delimiter=delimiter, skipinitialspace=True
