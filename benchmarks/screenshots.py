@@ -1,8 +1,11 @@
 """Takes the manual's pictures of the real window, which listens to the synthetic demo voices.
 
-xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.screenshots
+xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.screenshots [--shared DIR]
+
+The Lab is shown on the corpus's `sessions`.
 """
 
+import argparse
 import tempfile
 from pathlib import Path
 
@@ -16,7 +19,7 @@ from spkid_gui.ui.app import make_application, open_window
 from spkid_gui.ui.shell.main_window import MainWindow
 from spkid_gui.ui.theme import theme
 from tests.libraries import enrolled_library
-from tests.ui.driving import click, private_microphone, wait, wait_until
+from tests.ui.driving import click, drop_files, private_microphone, wait, wait_until
 from tests.virtual_microphone import VirtualMicrophone
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -76,7 +79,23 @@ def enrolling(window: MainWindow, microphone: VirtualMicrophone) -> None:
     save(window, "speakers")
 
 
+def lab(window: MainWindow, speakers: Path) -> None:
+    page = window.show_page("lab")
+    click(page, "Ramp grid")
+    drop_files(page, speakers)
+    click(page, "Run")
+    wait_until(lambda: not window.context.bridge.busy)
+    wait(0.5)
+    click(page, "Use the best ramp")
+    window.context.notices.dismiss_all()
+    wait(0.5)
+    save(window, "lab")
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    shared = parser.parse_args().shared.resolve()
     with tempfile.TemporaryDirectory() as folder, private_microphone():
         application = make_application()
         preferences = QSettings(str(Path(folder, "window.ini")), QSettings.Format.IniFormat)
@@ -85,6 +104,7 @@ def main() -> None:
         wait_until(lambda: window.context.bridge.recognizer is not None)
         for scene in (listening, conversation, enrolling):
             scene(window, VirtualMicrophone())
+        lab(window, shared / "corpus" / "sessions")
         window.close()
         application.quit()
 

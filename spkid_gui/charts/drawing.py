@@ -20,7 +20,7 @@ _MARKERS = {"●": "o", "■": "s", "◆": "D", "▲": "^", "▼": "v", "✕": "
 _POINTS_A_PIXEL = 0.75
 _BAND_COLUMNS = 2000
 _MOST_NAMES = 6
-_PANEL_INCHES, _STACKED_INCHES = (4.2, 2.4), (8.0, 1.1)  # the least in which a panel's type has its full size
+_PANEL_INCHES, _STACKED_INCHES = (4.2, 1.1), (8.0, 1.1)  # the least in which a panel's type has its full size
 _UNWANTED_METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}
 _style_lock = threading.Lock()  # matplotlib's settings are global
 
@@ -41,7 +41,10 @@ def draw(grid: ChartGrid, file_format: str, dpi: int) -> bytes:
 def _type_scale(grid: ChartGrid) -> float:
     """Under 1 for a figure that is too small for its panels' labels."""
     width, height = _STACKED_INCHES if grid.stack else _PANEL_INCHES
-    needed = width * max(map(len, grid.rows)), height * len(grid.rows) + 0.8
+    needed = (
+        width * max(map(len, grid.rows)),
+        height * len(grid.rows) + 0.4 * bool(grid.title) + 0.4 * bool(grid.caption),
+    )
     return float(np.clip(min(np.divide(grid.inches, needed)), 0.3, 1))
 
 
