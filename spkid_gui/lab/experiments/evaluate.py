@@ -103,7 +103,8 @@ def _det_graph(false_alarms: Array, misses: Array) -> Chart:
         return [NormalDist().inv_cdf(rate) for rate in np.clip(rates, *_DET_RANGE)]
 
     ticks = dict(zip(deviates(_DET_TICKS), (f"{100 * rate:g}" for rate in _DET_TICKS), strict=True))
-    shown = np.maximum(false_alarms, misses) <= _DET_RANGE[1]
+    inside = np.maximum(false_alarms, misses) <= _DET_RANGE[1]
+    shown = np.convolve(inside, np.ones(3))[1:-1] > 0  # and one beyond, since tied scores make long steps
     lines = [
         Line(deviates(false_alarms[shown]), deviates(misses[shown]), ink=0, label="here"),
         reference("equal errors", deviates(_DET_RANGE), deviates(_DET_RANGE)),
