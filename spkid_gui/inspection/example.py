@@ -15,6 +15,7 @@ from spkid_gui.recognition.recognizer import Recognizer
 
 _CLIPS_TRIED = 3
 _SNRS_TRIED_DB = 20, 15, 10, 5, 0
+_SNRS_FOR_A_NETWORK_DB = 0, -5, -10  # which needs no help in less noise
 
 
 class OutsideSpeakers:
@@ -47,18 +48,18 @@ def example(recipe: Recipe, demo: OutsideSpeakers, progress: Progress = silent) 
     ]
     trials = [
         Trial(clip, recognizer, recipe.weighting_to_compare, Noise("white", snr_db), name)
-        for (name, clip), snr_db in product(clips, _SNRS_TRIED_DB)
+        for (name, clip), snr_db in product(clips, _SNRS_FOR_A_NETWORK_DB if recipe.quick else _SNRS_TRIED_DB)
     ]
     return max(tracked(trials, part_of(progress, 0.6, 1), "Choosing an example"), key=_gain)
 
 
 def _gain(trial: Trial) -> tuple[int, int, float]:
     """How much weighting helps: to the right name, else to first place, and then to more confidence."""
-    recognizer = trial.recognizer.quick
+    recognizer = trial.recognizer
     frames = analyse(recognizer.recipe, trial.clip, trial.noise).frames
 
     def merit(weighting: Weighting) -> tuple[bool, bool, float]:
-        decision, truth = recognizer.decide(frames, weighting), trial.true_speaker
+        decision, truth = recognizer.decide(frames, weighting, thorough=True), trial.true_speaker
         chances = {each.speaker: each.probability for each in decision.candidates}
         return decision.speaker == truth, next(iter(chances), None) == truth, chances.get(truth or "", 0)
 
