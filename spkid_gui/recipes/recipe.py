@@ -33,9 +33,10 @@ class Splitting(NamedTuple):
     unlikeness: float  # a slope, as are the rest
     smallness: float
     harshness: float
+    lead: float  # of one cluster over the other, in matching an enrolled speaker
 
 
-_BUNDLED_NETWORK_ALONE = Splitting(-4.4, 15.0, -4.5, 0.0)
+_BUNDLED_NETWORK_ALONE = Splitting(-4.4, 15.0, -4.5, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)

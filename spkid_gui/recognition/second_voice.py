@@ -22,7 +22,7 @@ def voices_heard(
     recognizer: Recognizer, chunks: Iterable[Frames], share: float = SHARE, reluctance: float = _RELUCTANCE
 ) -> tuple[Talker, ...]:
     """Who speaks, the most talkative first, if others than the first hold `share` of it. Else nobody."""
-    diariser = Diariser(recognizer.quick)
+    diariser = Diariser(recognizer.quick, one_occasion=False)
     for frames in chunks:
         if frames.speech_seconds >= _SHORTEST_SECONDS:
             diariser.add(frames)

@@ -22,7 +22,7 @@ _FITTED = np.concatenate(
 _STRICTER = np.r_[np.zeros(10), -0.15, 0, 0, 0, 1.1, np.zeros(10)]
 """Lowers the offset for short enrolments. As fitted, 5% of strangers among children get a name."""
 
-_SPLITTING = Splitting(-6.47, 20.3, -6.0, 0.12)
+_SPLITTING = Splitting(-6.47, 20.3, -6.0, 0.12, 1.5)
 
 
 def _build(background: Background) -> Recipe:

@@ -14,7 +14,7 @@ from spkid_gui.recipes.robust.bands import FRONT_END, RAMP
 from spkid_gui.recipes.robust.gmm_encoder import SupervectorEncoder
 from spkid_gui.recipes.robust.network_encoder import Backend, NetworkEncoder
 
-_SPLITTING = Splitting(-5.16, 20.6, -11.9, 0.1)
+_SPLITTING = Splitting(-5.16, 20.6, -11.9, 0.1, 1.25)
 
 
 def _build(background: Background) -> Recipe:

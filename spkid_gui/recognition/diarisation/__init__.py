@@ -64,10 +64,11 @@ class Diariser:
         people: int | None = None,
         channel_power: Array | None = None,
         start: float = 0.0,
+        one_occasion: bool = True,
     ) -> None:
         self._recognizer, self._weighting, self._people = recognizer, weighting, people
         self._channel_power = channel_power
-        self._voices = Voices(len(recognizer.speakers), recognizer.recipe.splitting)
+        self._voices = Voices(len(recognizer.speakers), recognizer.recipe.splitting, one_occasion)
         self._spans: list[Array] = []  # (N, 2) the time that each window speaks for
         self._labels: list[Labels] = []  # (N,) its cluster, numbered as they were added
         self._chances: list[tuple[int, Array]] = []  # a chunk's first cluster, and (N, K) each window's odds

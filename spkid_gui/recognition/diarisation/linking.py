@@ -12,6 +12,8 @@ from spkid_gui.recognition.diarisation.clustering import Affinity, Labels, merge
 
 _MOST_CLUSTERS = 48
 _MOST_EVIDENCE = 5.0  # in log-odds, that names give for or against a merge
+_MOST_FOR_A_MERGE = 1.0  # within one occasion, since like voices match one name too
+_SURE_MATCH = 6.0  # log-odds past which a better match says nothing more
 _OUTWEIGHED = -2.5  # however alike two clusters sound, two sure names keep them apart
 _SCRAP_SHARE, _SCRAP_WINDOWS = 0.2, 20  # a scrap has less than both: of an even share, and outright
 
@@ -19,8 +21,9 @@ _SCRAP_SHARE, _SCRAP_WINDOWS = 0.2, 20  # a scrap has less than both: of an even
 class Voices:
     """Merges are put off until there is no more room, so memory stays flat and late evidence still counts."""
 
-    def __init__(self, speakers: int, splitting: Splitting) -> None:
-        self._splitting = splitting
+    def __init__(self, speakers: int, splitting: Splitting, one_occasion: bool = True) -> None:
+        """On `one_occasion`, a person matches their enrolment about equally well throughout."""
+        self._splitting, self._one_occasion = splitting, one_occasion
         self.labels: Labels = np.empty(0, np.intp)
         """The present cluster of each that was added."""
         self.affinity = Affinity(np.empty((0, 0)), np.empty((0, 0)), np.empty(0))
@@ -63,7 +66,14 @@ class Voices:
         apart = 1 - np.outer(unnamed, unnamed)
         one = (named / prior[:-1]) @ named.T + 1 - apart
         log_odds = np.maximum(log_odds, _OUTWEIGHED + (log_odds - _OUTWEIGHED) / 20)
-        return log_odds - np.log(one + 1e-9).clip(-_MOST_EVIDENCE, _MOST_EVIDENCE)
+        evidence = np.log(one + 1e-9).clip(-_MOST_EVIDENCE, _MOST_EVIDENCE)
+        if not self._one_occasion:
+            return log_odds - evidence
+        # A guest who sounds like somebody enrolled still matches them less well than they do themselves.
+        matches, best = np.minimum(self.log_odds, _SURE_MATCH), self.log_odds.argmax(axis=1)
+        leads = (matches.max(axis=1)[:, None] - matches[:, best].T) * named.max(axis=1)[:, None]
+        log_odds += self._splitting.lead * np.minimum(np.maximum(leads, leads.T), _MOST_EVIDENCE)
+        return log_odds - np.minimum(evidence, _MOST_FOR_A_MERGE)
 
     def merge_below(self, log_odds: float) -> None:
         while (found := self.two_voices()).min() < log_odds:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from spkid_gui.recipes.encoder import unit
-from spkid_gui.recognition.diarisation.clustering import cluster, viterbi
+from spkid_gui.recognition.diarisation.clustering import Affinity, cluster, viterbi
 from spkid_gui.recognition.diarisation.linking import Voices
 from spkid_gui.recognition.diarisation.segmentation import Windows, chunks, power_by_channel, windows_in
 from tests.talking import demo_conversation, demo_recognizer
@@ -67,6 +67,15 @@ def test_voices_are_linked_across_many_chunks():
 def test_a_given_count_is_kept(people):
     labels, _ = linked([meeting([0, 1, 2, 0, 1, 2], np.random.default_rng(3))], people)
     assert len(set(labels)) == people
+
+
+@pytest.mark.parametrize(("matches", "count"), [((6, 5.8), 1), ((6, 3), 2)])
+def test_like_voices_stay_apart_when_one_matches_a_speaker_much_better(matches, count):
+    voices, pairs = Voices(1, demo_recognizer().recipe.splitting), np.full((2, 2), 900.0)
+    alike = Affinity(pairs * [[0.3, 0.23], [0.23, 0.3]], pairs, np.full(2, 30.0))
+    voices.add(alike, np.eye(2), 0, np.c_[matches,], 0)
+    voices.merge_below(0)
+    assert len(set(voices.labels)) == count
 
 
 def test_windows_cover_the_speech_once_and_chunks_lose_no_frame():
