@@ -10,6 +10,7 @@ from spkid_gui.storage.database import FILE_NAME
 from spkid_gui.storage.library import Library
 from spkid_gui.storage.records import NewTake
 from spkid_gui.workspace.demo import enrol_demo_voices
+from spkid_gui.workspace.models import with_checksum
 from spkid_gui.workspace.workspace import Workspace
 
 
@@ -27,7 +28,7 @@ def crowded_library(folder, size):
     """
     library, recipe = Library(enrolled_library(folder)), load_recipe()
     clips = [read_audio(path) for path in sorted(resource_path("demo", "strangers").glob("*/*"))]
-    model = recipe.enrol(clips).to_bytes()
+    model = with_checksum(recipe.enrol(clips).to_bytes())
     for number in range(2, size):
         library.add_takes(f"Speaker {number:04}", [NewTake(clips[0], "clip", 3, 30)])
     copies = [speaker for speaker in library.speakers() if speaker.name.startswith("Speaker")]

@@ -82,7 +82,7 @@ class SpeakerModels:
                 )
                 continue
             with suppress(LibraryError):  # a read-only library still recognises, only not as promptly
-                self._library.models.save(self._recipe.key, {speaker: _checksum(model) + model})
+                self._library.models.save(self._recipe.key, {speaker: with_checksum(model)})
 
     def _material(self, speaker: Speaker, progress: Progress) -> list[Audio]:
         """The takes, with the longest cut down to excerpts if together they are too long."""
@@ -109,6 +109,11 @@ class SpeakerModels:
             if most > length / RATE / 3:
                 break
         return best
+
+
+def with_checksum(model: bytes) -> bytes:
+    """As the cache holds it."""
+    return _checksum(model) + model
 
 
 def _checksum(model: bytes | memoryview) -> bytes:
