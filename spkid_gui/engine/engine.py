@@ -197,6 +197,8 @@ class Engine:
     def _receive(self, event: object) -> None:
         if isinstance(event, events.Status):
             self.status = event
+        elif isinstance(event, events.Taped):  # the next status may wait for a device to close
+            self.status = self.status._replace(taping=None)
         self._announce(event)
 
     def _switch_to(self, session: "_Session") -> None:
