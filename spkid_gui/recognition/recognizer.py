@@ -117,9 +117,7 @@ class Recognizer:
         """(S + 1,) of each speaker and, last, of a stranger."""
         return probabilities(log_odds, np.inf if self.closed_set else None)
 
-    def judged(
-        self, frames: Frames, weighting: Weighting | None, enough: float = BEYOND_DOUBT
-    ) -> tuple[Array, Array]:
+    def judged(self, frames: Frames, weighting: Weighting | None, enough: float) -> tuple[Array, Array]:
         """The scores (S,) and the log-odds. Slow encoders are left out if `quick` is sure `enough`."""
         quick, conditions = self.quick, self.conditions(frames, weighting)
         parts = quick.encoder_scores(frames, weighting)

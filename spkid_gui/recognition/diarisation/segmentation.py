@@ -70,7 +70,7 @@ class Windows:
 def anchored_frames(recipe: Recipe, blocks: Iterable[Audio]) -> tuple[float, Iterator[Frames]]:
     """The time at which the first frame starts, and the frames, laid out from the loudest early sample.
 
-    So the same speech gives the same frames, and the same voices, wherever the recording was cut.
+    So trimming the start changes only the first seconds' frames, and seldom the voices that are found.
     """
     rest, opening, length = iter(blocks), [], 0
     while length < _ANCHOR_SECONDS * RATE and (block := next(rest, None)) is not None:

@@ -59,9 +59,7 @@ class TurnTable(QTableView):
         self.setIconSize(QSize(_BADGE, _BADGE))
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_LINE)
-        self.setVerticalScrollMode(
-            QTableView.ScrollMode.ScrollPerPixel
-        )  # a turn's words may outgrow the view
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)  # a row may outgrow the view
         self.verticalScrollBar().setSingleStep(_LINE // 2)
         self.setItemDelegate(_FirstLine(self))
         header = self.horizontalHeader()

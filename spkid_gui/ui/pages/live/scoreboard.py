@@ -19,6 +19,7 @@ from spkid_gui.ui.widgets.layout import row
 from spkid_gui.ui.widgets.text import ElidedLabel
 from spkid_gui.ui.widgets.turn_timeline import TurnTimeline
 
+_SOMEBODY_ELSE = "0  Somebody else"
 _NO_NOISE = "Without noise, it has little to do."
 
 
@@ -67,8 +68,8 @@ class Scoreboard(QWidget):
         candidates, settings = self._bridge.candidates, self._bridge.settings
         names = candidates.speakers if candidates else ()
         numbered = {name: f"{number}  {name}" for number, name in enumerate(names, 1)}
-        self.mark.set_options({None: "Mark the speaker", Stranger(): "0  Somebody else", **numbered})
-        keys = [*list(numbered.values())[:9], "0  Somebody else"]
+        self.mark.set_options({None: "Mark the speaker", Stranger(): _SOMEBODY_ELSE, **numbered})
+        keys = [*list(numbered.values())[:9], _SOMEBODY_ELSE]
         self._keys = "Press a number to say who is speaking:   " + "   \N{MIDDLE DOT}   ".join(keys)
         self._refresh()
         conditions = candidates and candidates.recipe.key, settings.noise, settings.only_enrolled
